@@ -1,0 +1,21 @@
+"""The errors that Curvesmith raises. Each message names the cause and, where there is one, the fix."""
+
+
+class CurvesmithError(Exception):
+    """The base of every error that Curvesmith raises on purpose."""
+
+
+class InputError(CurvesmithError, ValueError):
+    """A number, point, curve, file or option that cannot be used. Commands exit with status 2."""
+
+
+class CheckError(CurvesmithError):
+    """A formula, schedule, program or core failed verification. Commands exit with status 1."""
+
+
+class ToolError(CurvesmithError):
+    """An outside tool is missing or failed. Commands exit with status 1."""
+
+
+class WeakCurveWarning(UserWarning):
+    """The curve is fit for study only."""
