@@ -1,0 +1,24 @@
+"""Point formulas as data: a parser, an evaluator over any kind of value, a checker and a library.
+
+Whatever `load`, `parse`, `library` and `ladder` return has been checked against the group law.
+docs/formulas.md gives the syntax of the files.
+"""
+
+from curvesmith.formulas.checker import Case
+from curvesmith.formulas.formula import Formula
+from curvesmith.formulas.ladders import Ladder
+from curvesmith.formulas.loading import coordinate_names, ladder, library, load, parse
+from curvesmith.formulas.systems import Coordinates, coordinates
+
+__all__ = [
+    "Case",
+    "Coordinates",
+    "Formula",
+    "Ladder",
+    "coordinate_names",
+    "coordinates",
+    "ladder",
+    "library",
+    "load",
+    "parse",
+]
