@@ -1,0 +1,43 @@
+"""Elliptic-curve scalar multiplication: a compiler for SystemVerilog cores, and a native engine.
+
+The names here are the engine's. They import only the standard library.
+
+>>> import curvesmith
+>>> p256 = curvesmith.curve("P-256")
+>>> (p256.order * p256.generator).is_infinity
+True
+"""
+
+from curvesmith._engine import (
+    Curve,
+    Point,
+    curve,
+    curves,
+    decode_text,
+    is_prime,
+    methods,
+    nearest,
+    parse_integer,
+    read_text,
+    recode,
+)
+from curvesmith.errors import CheckError, CurvesmithError, InputError, ToolError, WeakCurveWarning
+
+__all__ = [
+    "CheckError",
+    "Curve",
+    "CurvesmithError",
+    "InputError",
+    "Point",
+    "ToolError",
+    "WeakCurveWarning",
+    "curve",
+    "curves",
+    "decode_text",
+    "is_prime",
+    "methods",
+    "nearest",
+    "parse_integer",
+    "read_text",
+    "recode",
+]

@@ -1,0 +1,66 @@
+//! The named curves. Their numbers are in `catalogue.toml`.
+//!
+//! They load without validation, to keep start-up short; a test validates each one as a user's curve.
+
+use std::sync::LazyLock;
+
+use super::arithmetic::AffinePoint;
+use super::order::Order;
+use super::weierstrass::Equation;
+use super::{Curve, Domain, Names};
+use crate::encoding::{CatalogueEntry, read_catalogue};
+use crate::field::{Backend, Canonical};
+use crate::{Result, spelling};
+
+static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
+    let entries = read_catalogue(include_str!("catalogue.toml")).expect("the catalogue is well formed");
+    entries.into_iter().map(|entry| build(entry).expect("catalogue entries are complete")).collect()
+});
+
+fn build(CatalogueEntry { parameters, aliases, oid }: CatalogueEntry) -> Option<Curve> {
+    let (x, y) = parameters.generator?;
+    let domain = Domain {
+        equation: Equation::reduced(&parameters.p, &parameters.a, &parameters.b),
+        generator: Some(AffinePoint::new(Canonical::new(x.magnitude()), Canonical::new(y.magnitude()))),
+        order: Some(Order {
+            n: parameters.order?.to_biguint()?,
+            is_prime: true,
+            cofactor: parameters.cofactor?.to_biguint(),
+        }),
+    };
+    let names = Names { name: parameters.name?, aliases, oid, in_catalogue: true };
+    Some(Curve::assemble(domain, names, Backend::fastest()))
+}
+
+/// The catalogue curve with these numbers, unless `name` is not one of its own.
+pub(super) fn recognise(domain: &Domain, name: Option<&str>) -> Option<&'static Curve> {
+    CURVES.iter().find(|curve| curve.0.domain == *domain && name.is_none_or(|name| curve.answers_to(name)))
+}
+
+impl Curve {
+    /// Every named curve.
+    pub fn catalogue() -> &'static [Self] {
+        &CURVES
+    }
+
+    /// The catalogue curve with this name, alias or dotted OID. Case and punctuation do not count in a name.
+    pub fn named(name: &str) -> Result<Self> {
+        let found = CURVES.iter().find(|curve| curve.answers_to(name) || curve.oid() == Some(name.trim()));
+        found.cloned().ok_or_else(|| {
+            let mut choices: Vec<_> = CURVES.iter().flat_map(Self::names).collect();
+            // With nothing near, the message lists every choice, and the usual names are enough.
+            if spelling::nearest(name, choices.iter().copied()).is_empty() {
+                choices = CURVES.iter().map(Self::name).collect();
+            }
+            spelling::unknown("curve", name, &choices)
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.name()).chain(self.aliases().iter().map(String::as_str))
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        self.names().any(|own| spelling::is_same(own, name))
+    }
+}

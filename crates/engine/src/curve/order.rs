@@ -1,0 +1,120 @@
+//! Checks a declared order and cofactor against the curve. Methods and cores skip work when the cofactor is 1,
+//! so a false one would give wrong points.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::arithmetic::AffinePoint;
+use super::weierstrass::{self, Equation};
+use crate::error::{Result, refuse};
+use crate::field::{Backend, Canonical};
+use crate::number_theory::{is_prime, jacobi};
+use crate::{Method, Scalar, Strategy};
+
+/// Points are counted one by one on fields up to this length.
+const MAX_COUNTED_BITS: u64 = 20;
+
+/// The number of points that test a count on a larger field.
+const WITNESSES: usize = 32;
+
+/// The order n of a subgroup, which divides the number of points.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Order {
+    pub n: BigUint,
+    pub is_prime: bool,
+    pub cofactor: Option<BigUint>,
+}
+
+impl Order {
+    /// Checks n and the cofactor, or finds the cofactor where n fixes it.
+    pub fn verify(
+        equation: &Equation,
+        generator: Option<&AffinePoint>,
+        n: &BigInt,
+        cofactor: Option<&BigInt>,
+    ) -> Result<Self> {
+        if !n.is_positive() || cofactor.is_some_and(|h| !h.is_positive()) {
+            refuse!("the order and the cofactor must be positive");
+        }
+        let (n, declared) = (n.magnitude(), cofactor.map(BigInt::magnitude));
+
+        // Hasse: the number of points is within 2√p of p + 1.
+        let reach = (&equation.p * 4u32).sqrt();
+        let (least, most) = ((&equation.p + 1u32 - &reach).div_ceil(n), (&equation.p + 1u32 + &reach) / n);
+        if least > most {
+            refuse!(
+                "the order is wrong: no multiple of it is within 2√p of p + 1, as the number of points is"
+            );
+        }
+        if generator.is_some_and(|generator| !annihilates(n, equation, generator)) {
+            refuse!("the order is wrong: order·generator is not the point at infinity");
+        }
+
+        let cofactor = if let Some(count) = count_points(equation) {
+            let (h, remainder) = BigUint::from(count).div_rem(n);
+            if !remainder.is_zero() {
+                refuse!("the order is wrong: the curve has {count} points, and {n} does not divide that");
+            }
+            if declared.is_some_and(|declared| *declared != h) {
+                refuse!("the cofactor is wrong: the curve has {count} points, so it is {h}");
+            }
+            Some(h)
+        } else {
+            let forced = (least == most).then_some(&least);
+            if declared.is_some_and(|h| *h < least || *h > most) {
+                let fix = forced.map_or("leave it out".to_owned(), |h| format!("with this order it is {h}"));
+                refuse!("the cofactor is wrong: order·cofactor is not within 2√p of p + 1; {fix}");
+            }
+            let cofactor = declared.or(forced);
+            if cofactor.is_some_and(|h| !passes_as_count(equation, &(h * n))) {
+                refuse!("the order or the cofactor is wrong: their product is not the number of points");
+            }
+            cofactor.cloned()
+        };
+        Ok(Self { n: n.clone(), is_prime: is_prime(n), cofactor })
+    }
+
+    /// A length b such that every point but the neutral has an order above 2^b.
+    pub fn min_bits(&self) -> usize {
+        let group_is_prime = self.is_prime && self.cofactor.as_ref().is_some_and(BigUint::is_one);
+        if group_is_prime { (&self.n - 1u32).bits() as usize - 1 } else { 0 }
+    }
+}
+
+fn annihilates(multiplier: &BigUint, equation: &Equation, point: &AffinePoint) -> bool {
+    let arithmetic = weierstrass::arithmetic(equation, 0, Backend::fastest());
+    arithmetic.multiply(point, &Scalar::from_public(multiplier), 0, Strategy::new(Method::Wnaf)).is_infinity
+}
+
+/// The number of points, infinity included, if the field is tiny.
+fn count_points(equation: &Equation) -> Option<u64> {
+    if equation.p.bits() > MAX_COUNTED_BITS {
+        return None;
+    }
+    let (p, a, b) = (equation.p.to_u64()?, equation.a.to_u64()?, equation.b.to_u64()?);
+    let mut roots = vec![0u8; p as usize];
+    for y in 0..p {
+        roots[(y * y % p) as usize] += 1;
+    }
+    Some(1 + (0..p).map(|x| u64::from(roots[((x * x * x + a * x + b) % p) as usize])).sum::<u64>())
+}
+
+/// Tests a `count` in Hasse's interval on points of the curve and of its quadratic twist.
+///
+/// For p > 229 only the true count annihilates both groups (Mestre; Schoof, "Counting points on elliptic curves
+/// over finite fields", theorem 3.2). So a false one survives only a proper subgroup of one of them, and about a
+/// quarter of the points, or more, expose it. If the count is prime, one point of the curve is a proof.
+fn passes_as_count(equation: &Equation, count: &BigUint) -> bool {
+    let Equation { p, a, b } = equation;
+    let twist_count = p * 2u32 + 2u32 - count;
+    let abscissas = (0u32..).map(BigUint::from).map(|x| (equation.y_squared(&x), x));
+    abscissas.filter(|(d, _)| !d.is_zero()).take(WITNESSES).all(|(d, x)| {
+        // With d = x³ + ax + b, the point (dx, d²) is on y² = x³ + ad²·x + bd³. That is the curve itself if d
+        // is a square, and its twist if not.
+        let dd = &d * &d % p;
+        let scaled = Equation { p: p.clone(), a: a * &dd % p, b: b * &dd * &d % p };
+        let point = AffinePoint::new(Canonical::new(&(&d * x % p)), Canonical::new(&dd));
+        annihilates(if jacobi(&d, p) == 1 { count } else { &twist_count }, &scaled, &point)
+    })
+}

@@ -1,0 +1,116 @@
+//! Points, and kP.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use num_bigint::BigUint;
+
+use super::Curve;
+use super::arithmetic::AffinePoint;
+use crate::error::{Result, refuse};
+use crate::{Scalar, Strategy};
+
+/// A point that is known to be on its curve.
+#[derive(Clone)]
+pub struct Point {
+    pub(super) curve: Curve,
+    pub(super) affine: AffinePoint,
+}
+
+impl Point {
+    /// The curve that the point is on.
+    pub fn curve(&self) -> &Curve {
+        &self.curve
+    }
+
+    /// (x, y), or `None` at infinity.
+    pub fn coordinates(&self) -> Option<(BigUint, BigUint)> {
+        (!self.is_infinity()).then(|| (self.affine.x.to_integer(), self.affine.y.to_integer()))
+    }
+
+    /// Whether the point has no affine coordinates.
+    pub fn is_infinity(&self) -> bool {
+        self.affine.is_infinity
+    }
+
+    /// Whether the point is the group's zero. On a Weierstrass curve that is infinity.
+    pub fn is_neutral(&self) -> bool {
+        self.is_infinity()
+    }
+
+    /// Whether nP is neutral, for the curve's order n. It is an error if n is not known.
+    pub fn in_subgroup(&self) -> Result<bool> {
+        let Some(order) = self.curve.order() else {
+            refuse!("the curve {} has no order, so its subgroup is unknown; add one", self.curve.name());
+        };
+        Ok(self.curve.is_its_own_subgroup() || self.mul(&Scalar::from_public(order)).is_neutral())
+    }
+
+    /// −P.
+    #[must_use]
+    pub fn negate(&self) -> Self {
+        self.curve.wrap(self.curve.0.arithmetic.negate(&self.affine))
+    }
+
+    /// P + Q. It is an error if they are on different curves.
+    pub fn add(&self, other: &Self) -> Result<Self> {
+        other.check_is_on(&self.curve)?;
+        Ok(self.curve.wrap(self.curve.0.arithmetic.add(&self.affine, &other.affine)))
+    }
+
+    /// kP in constant time, for any k and any point. It does not allocate.
+    #[must_use]
+    pub fn mul(&self, k: &Scalar) -> Self {
+        self.multiply(k, Strategy::default())
+    }
+
+    /// kP in constant time, by a chosen strategy. A method that would leak k is an error.
+    pub fn mul_with(&self, k: &Scalar, strategy: Strategy) -> Result<Self> {
+        let method = strategy.method();
+        if !method.is_constant_time() {
+            refuse!("the method {} leaks the scalar; use mul_vartime if the scalar is public", method.name());
+        }
+        Ok(self.multiply(k, strategy))
+    }
+
+    /// kP by any strategy. **The time may show k.**
+    #[must_use]
+    pub fn mul_vartime(&self, k: &Scalar, strategy: Strategy) -> Self {
+        self.multiply(k, strategy)
+    }
+
+    fn multiply(&self, k: &Scalar, strategy: Strategy) -> Self {
+        self.curve.wrap(self.curve.0.arithmetic.multiply(&self.affine, k, self.curve.scalar_bits(), strategy))
+    }
+
+    pub(super) fn check_is_on(&self, curve: &Curve) -> Result<()> {
+        if !self.curve.has_same_points(curve) {
+            refuse!("different curves: a point of {} cannot be used on {}", self.curve.name(), curve.name());
+        }
+        Ok(())
+    }
+}
+
+/// Takes variable time.
+impl PartialEq for Point {
+    fn eq(&self, other: &Self) -> bool {
+        self.affine == other.affine && self.curve.has_same_points(&other.curve)
+    }
+}
+
+impl Eq for Point {}
+
+impl Hash for Point {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.affine.hash(state);
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.coordinates() {
+            Some((x, y)) => write!(f, "<Point ({x:#x}, {y:#x}) on {}>", self.curve.name()),
+            None => write!(f, "<Point at infinity on {}>", self.curve.name()),
+        }
+    }
+}

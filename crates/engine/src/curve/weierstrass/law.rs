@@ -1,0 +1,100 @@
+//! The complete group law, made from the chord and tangent of any coordinate system.
+//!
+//! The complete formulas of Renes, Costello and Batina fail when P − Q has order two, and users' curves may
+//! have such points. So the exceptional cases are computed beside the usual one, and selected.
+
+use std::marker::PhantomData;
+
+use super::Weierstrass;
+use crate::curve::arithmetic::AffinePoint;
+use crate::field::Field;
+use crate::mask::{Mask, Select};
+use crate::mul::Group;
+
+/// [X, Y, Z]. In every system Z = 0 is infinity, whatever X and Y are, and [x, y, 1] is the point (x, y).
+pub type Triple<F> = [<F as Field>::Element; 3];
+
+/// The formulas of one coordinate system.
+pub trait Formulas {
+    /// P + Q for finite points, and whether P = Q, in which case the sum is wrong. Q = −P gives Z = 0.
+    fn chord<F: Field>(curve: &Weierstrass<F>, p: &Triple<F>, q: &Triple<F>) -> (Triple<F>, Mask);
+
+    /// 2^count·P, for any point.
+    fn tangents<F: Field>(curve: &Weierstrass<F>, p: &Triple<F>, count: usize) -> Triple<F>;
+
+    /// [x, y], or zeros for infinity.
+    fn normalise<F: Field>(field: &F, p: &Triple<F>) -> [F::Element; 2];
+}
+
+/// The points of a curve, in the coordinates `C`.
+pub struct Law<'a, F: Field, C> {
+    curve: &'a Weierstrass<F>,
+    coordinates: PhantomData<C>,
+}
+
+impl<'a, F: Field, C: Formulas> Law<'a, F, C> {
+    pub fn new(curve: &'a Weierstrass<F>) -> Self {
+        Self { curve, coordinates: PhantomData }
+    }
+
+    pub fn import(&self, p: &AffinePoint) -> Triple<F> {
+        let f = &self.curve.field;
+        let z = Select::select(Mask::from_bit(p.is_infinity.into()), &f.zero(), &f.one());
+        [f.import(&p.x), f.import(&p.y), z]
+    }
+
+    pub fn export(&self, p: &Triple<F>) -> AffinePoint {
+        let f = &self.curve.field;
+        let [x, y] = C::normalise(f, p);
+        AffinePoint { x: f.export(&x), y: f.export(&y), is_infinity: self.is_infinity(p).reveal() }
+    }
+
+    fn is_infinity(&self, [_, _, z]: &Triple<F>) -> Mask {
+        self.curve.field.is_zero(z)
+    }
+
+    /// P + Q, given the `sum` that is right if both are finite.
+    fn allow_infinity(&self, p: &Triple<F>, q: &Triple<F>, sum: &Triple<F>) -> Triple<F> {
+        Select::select(self.is_infinity(p), q, &Select::select(self.is_infinity(q), p, sum))
+    }
+}
+
+impl<F: Field, C: Formulas> Group for Law<'_, F, C> {
+    type Point = Triple<F>;
+
+    fn neutral(&self) -> Triple<F> {
+        [self.curve.field.zero(); 3]
+    }
+
+    fn negate(&self, [x, y, z]: &Triple<F>) -> Triple<F> {
+        [*x, self.curve.field.negate(y), *z]
+    }
+
+    fn double_times(&self, p: &Triple<F>, count: usize) -> Triple<F> {
+        C::tangents(self.curve, p, count)
+    }
+
+    fn add(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
+        let (sum, equal) = C::chord(self.curve, p, q);
+        self.allow_infinity(p, q, &Select::select(equal, &self.double_times(p, 1), &sum))
+    }
+
+    fn add_distinct(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
+        self.allow_infinity(p, q, &C::chord(self.curve, p, q).0)
+    }
+
+    fn add_vartime(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
+        if self.is_infinity(p).reveal() {
+            return *q;
+        }
+        if self.is_infinity(q).reveal() {
+            return *p;
+        }
+        let (sum, equal) = C::chord(self.curve, p, q);
+        if equal.reveal() { self.double_times(p, 1) } else { sum }
+    }
+
+    fn min_order_bits(&self) -> usize {
+        self.curve.min_order_bits
+    }
+}

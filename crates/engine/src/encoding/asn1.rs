@@ -1,0 +1,118 @@
+//! Curve parameters (SEC 1, appendix C.2) and public keys (RFC 5480), in DER and PEM.
+
+use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
+use der::{Decode, Tag, Tagged};
+use num_bigint::{BigInt, Sign};
+use num_traits::Zero;
+
+use crate::error::{Error, Result, refuse};
+use crate::{Curve, Parameters, Point};
+
+const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
+const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
+
+/// Both structures start with a SEQUENCE or an OID, and hold an OID, whose tag is a byte that no text has.
+pub fn is_der(bytes: &[u8]) -> bool {
+    const OID: u8 = 0x06;
+    const SEQUENCE: u8 = 0x30;
+    matches!(bytes, [OID | SEQUENCE, ..]) && bytes.contains(&OID)
+}
+
+pub fn is_pem(text: &str) -> bool {
+    text.lines().any(|line| line.trim_start().starts_with("-----BEGIN "))
+}
+
+/// The DER of the first block whose label ends with `label`.
+pub fn unwrap_pem(text: &str, label: &str) -> Result<Vec<u8>> {
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let blocks = pem::parse_many(lines.join("\n")).unwrap_or_default();
+    match (blocks.iter().find(|block| block.tag().ends_with(label)), blocks.first()) {
+        (Some(block), _) => Ok(block.contents().to_vec()),
+        (None, Some(other)) => refuse!("the PEM text holds {:?}, but no {label} block", other.tag()),
+        (None, None) => {
+            refuse!("the PEM text is damaged; copy it again, from its BEGIN line to its END line")
+        }
+    }
+}
+
+/// Reads named or explicit `ECParameters`.
+pub fn read_curve(der: &[u8]) -> Result<Curve> {
+    curve(AnyRef::from_der(der).map_err(damaged)?)
+}
+
+/// Reads a `SubjectPublicKeyInfo`, which must be for `expected`.
+pub fn read_public_key(expected: &Curve, der: &[u8]) -> Result<Point> {
+    let not_a_key =
+        || Error::new("this is not an elliptic-curve public key; `openssl pkey -pubout` writes one");
+    let [algorithm, key] = fields(AnyRef::from_der(der).map_err(damaged)?)?[..] else {
+        return Err(not_a_key());
+    };
+    let parameters = match fields(algorithm).as_deref() {
+        Ok(&[kind, parameters]) if kind.decode_as() == Ok(EC_PUBLIC_KEY) => parameters,
+        _ => return Err(not_a_key()),
+    };
+    let own = curve(parameters)?;
+    if !own.has_same_points(expected) {
+        refuse!("the public key is for the curve {}, not {}", own.name(), expected.name());
+    }
+    let key: BitStringRef = key.decode_as().map_err(damaged)?;
+    expected.point_from_sec1(key.as_bytes().ok_or_else(not_a_key)?)
+}
+
+fn curve(parameters: AnyRef) -> Result<Curve> {
+    if parameters.tag() == Tag::ObjectIdentifier {
+        let oid = parameters.decode_as::<ObjectIdentifier>().map_err(damaged)?.to_string();
+        return Curve::named(&oid).map_err(|_| {
+            Error::new(format!(
+                "no catalogue curve has the OID {oid}; write its numbers with `openssl ecparam -param_enc explicit`"
+            ))
+        });
+    }
+    let not_a_curve = || Error::new("these are not curve parameters; `openssl ecparam` writes them");
+    let [_version, field, coefficients, base, order, ref optional @ ..] = fields(parameters)?[..] else {
+        return Err(not_a_curve());
+    };
+    let ([kind, p], [a, b, ..]) = (&fields(field)?[..], &fields(coefficients)?[..]) else {
+        return Err(not_a_curve());
+    };
+    if kind.decode_as() != Ok(PRIME_FIELD) {
+        refuse!("the curve is over a binary field; only prime fields are supported");
+    }
+    let element =
+        |octets: &AnyRef| contents(*octets, Tag::OctetString).map(|b| BigInt::from_bytes_be(Sign::Plus, b));
+    let equation = Parameters { p: integer(*p)?, a: element(a)?, b: element(b)?, ..Parameters::default() };
+
+    // The base point may be compressed, so reading it takes the curve.
+    let base = Curve::weierstrass(&equation)?.point_from_sec1(contents(base, Tag::OctetString)?);
+    let Some((x, y)) = base.map_err(|error| error.at("generator"))?.coordinates() else {
+        refuse!("the generator is the point at infinity");
+    };
+    let cofactor =
+        optional.first().filter(|field| field.tag() == Tag::Integer).copied().map(integer).transpose()?;
+    Curve::weierstrass(&Parameters {
+        generator: Some((x.into(), y.into())),
+        order: Some(integer(order)?),
+        // OpenSSL's zero means unknown.
+        cofactor: cofactor.filter(|h| !h.is_zero()),
+        ..equation
+    })
+}
+
+fn fields(sequence: AnyRef) -> Result<Vec<AnyRef>> {
+    sequence.decode_as().map_err(damaged)
+}
+
+fn integer(field: AnyRef) -> Result<BigInt> {
+    contents(field, Tag::Integer).map(BigInt::from_signed_bytes_be)
+}
+
+fn contents(field: AnyRef<'_>, tag: Tag) -> Result<&[u8]> {
+    if field.tag() != tag {
+        refuse!("the DER is damaged: it has {} where {tag} belongs", field.tag());
+    }
+    Ok(field.value())
+}
+
+fn damaged(error: der::Error) -> Error {
+    Error::new(format!("the DER is damaged: {error}"))
+}

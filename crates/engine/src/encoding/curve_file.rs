@@ -1,0 +1,52 @@
+//! Finds a curve from a name or a path, and tells the file formats apart by their contents.
+
+use std::path::Path;
+
+use super::text::read_bytes;
+use super::{asn1, curve_json, decode_text};
+use crate::Curve;
+use crate::error::{Result, refuse};
+
+const EXTENSIONS: [&str; 4] = ["toml", "json", "pem", "der"];
+
+impl Curve {
+    /// A catalogue curve or, failing that, the curve of [`Curve::from_file`].
+    pub fn load(name_or_path: &str) -> Result<Self> {
+        let (file, _) = split_entry(Path::new(name_or_path));
+        let extension = file.extension().unwrap_or_default();
+        let is_path = name_or_path.contains(['/', '\\'])
+            || EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e));
+        if is_path {
+            return Self::from_file(name_or_path);
+        }
+        Self::named(name_or_path)
+            .or_else(|unknown| if file.is_file() { Self::from_file(name_or_path) } else { Err(unknown) })
+    }
+
+    /// Reads a TOML curve file, std-curves JSON, or OpenSSL parameters in PEM or DER. `FILE#NAME` picks one
+    /// curve from a JSON file that has several. Errors name the file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let (file, entry) = split_entry(path.as_ref());
+        read_bytes(file).and_then(|bytes| decode(&bytes, entry)).map_err(|error| error.at(file.display()))
+    }
+}
+
+fn split_entry(path: &Path) -> (&Path, Option<&str>) {
+    match path.to_str().and_then(|text| text.rsplit_once('#')) {
+        Some((file, entry)) if !path.exists() && Path::new(file).is_file() => (Path::new(file), Some(entry)),
+        _ => (path, None),
+    }
+}
+
+fn decode(bytes: &[u8], entry: Option<&str>) -> Result<Curve> {
+    let text = if asn1::is_der(bytes) { None } else { Some(decode_text(bytes)?) };
+    match text {
+        Some(text) if text.trim_start().starts_with('{') => curve_json::read(&text, entry),
+        _ if entry.is_some() => {
+            refuse!("only a std-curves JSON file holds several curves; leave out the #NAME")
+        }
+        Some(text) if asn1::is_pem(&text) => asn1::read_curve(&asn1::unwrap_pem(&text, "PARAMETERS")?),
+        Some(text) => Curve::from_toml(&text),
+        None => asn1::read_curve(bytes),
+    }
+}

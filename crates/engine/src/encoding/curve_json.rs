@@ -1,0 +1,62 @@
+//! The JSON of the std-curves database: one curve, or a category that lists several.
+
+use num_bigint::BigInt;
+use serde_json::Value;
+
+use super::{Radix, parse_integer};
+use crate::error::{Error, Result, refuse};
+use crate::{Curve, Parameters, spelling};
+
+/// Reads the curve called `wanted`, or the only one.
+pub fn read(text: &str, wanted: Option<&str>) -> Result<Curve> {
+    let root: Value = serde_json::from_str(text).map_err(|error| Error::new(format!("bad JSON: {error}")))?;
+    let entries = root["curves"].as_array().map_or(std::slice::from_ref(&root), Vec::as_slice);
+    let names: Vec<_> = entries.iter().map(|entry| entry["name"].as_str().unwrap_or_default()).collect();
+    let index = match wanted {
+        Some(wanted) => (names.iter().position(|&name| name == wanted))
+            .or_else(|| names.iter().position(|name| spelling::is_same(name, wanted)))
+            .ok_or_else(|| spelling::unknown("curve", wanted, &names))?,
+        None if entries.len() == 1 => 0,
+        None => refuse!(
+            "the file has {} curves; add #NAME to its path to pick one of: {}",
+            names.len(),
+            names.join(", ")
+        ),
+    };
+    read_entry(&entries[index])
+}
+
+fn read_entry(entry: &Value) -> Result<Curve> {
+    match (entry["field"]["type"].as_str(), entry["form"].as_str()) {
+        (Some("Prime"), Some("Weierstrass")) => {}
+        (Some("Prime"), Some(form)) => refuse!("the curve's form is {form:?}; only Weierstrass is supported"),
+        (Some(kind), Some(_)) => refuse!("the curve's field is {kind:?}; only prime fields are supported"),
+        _ => refuse!("this is not a std-curves entry: it needs the keys field.type and form"),
+    }
+    let required = |key| number(entry, key)?.ok_or_else(|| Error::new(format!("the key {key} is missing")));
+    let generator = match number(entry, "generator.x")? {
+        Some(x) => Some((x, required("generator.y")?)),
+        None => None,
+    };
+    Curve::weierstrass(&Parameters {
+        name: entry["name"].as_str().map(str::to_owned),
+        p: required("field.p")?,
+        a: required("params.a")?,
+        b: required("params.b")?,
+        generator,
+        order: number(entry, "order")?,
+        cofactor: number(entry, "cofactor")?,
+    })
+}
+
+/// The number at a dotted key. Field elements are wrapped in `{"raw": …}`, and an empty text means absent.
+fn number(entry: &Value, key: &str) -> Result<Option<BigInt>> {
+    let value = key.split('.').fold(entry, |value, part| &value[part]);
+    let parsed = match value.get("raw").unwrap_or(value) {
+        Value::Null => return Ok(None),
+        Value::String(text) if text.is_empty() => return Ok(None),
+        Value::String(text) => parse_integer(text, Radix::Decimal),
+        other => other.as_i64().map(BigInt::from).ok_or_else(|| Error::new("write the integer as \"0x…\"")),
+    };
+    parsed.map(Some).map_err(|error| error.at(key))
+}

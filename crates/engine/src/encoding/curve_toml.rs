@@ -1,0 +1,158 @@
+//! The project's own curve file. The catalogue is written in it too.
+
+use num_bigint::{BigInt, BigUint};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::text::line_at;
+use super::{Radix, parse_integer};
+use crate::error::{Error, Result, refuse};
+use crate::{Curve, Parameters, spelling};
+
+const FORMAT: u32 = 1;
+const KEYS: [&str; 9] = ["format", "name", "form", "p", "a", "b", "generator", "order", "cofactor"];
+
+type Value<'a> = Spanned<DeValue<'a>>;
+
+impl Curve {
+    /// Reads and validates a curve file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let source = Source(text.trim_start_matches('\u{feff}'));
+        let table = source.parse()?;
+        let Some(format) = table.get("format") else {
+            refuse!("the key format is missing; start the curve file with `format = {FORMAT}`");
+        };
+        if source.integer("format", format)? != FORMAT.into() {
+            return Err(
+                source.locate(format, Error::new(format!("this release reads only `format = {FORMAT}`")))
+            );
+        }
+        if let Some(form) = table.get("form") {
+            spelling::choose("form", source.string("form", form)?, &["weierstrass"], |name| name)
+                .map_err(|error| source.locate(form, error))?;
+        }
+        source.check_keys(&table, &KEYS)?;
+        Self::weierstrass(&source.parameters(&table)?)
+    }
+
+    /// The curve file that gives this curve back.
+    pub fn to_toml(&self) -> String {
+        // A name has no control characters, so these are all the escapes it needs.
+        let name = self.name().replace('\\', "\\\\").replace('"', "\\\"");
+        let generator = self.generator().ok().and_then(|generator| generator.coordinates());
+        let numbers = [
+            ("p", Some(self.p())),
+            ("a", Some(self.a())),
+            ("b", Some(self.b())),
+            ("generator.x", generator.as_ref().map(|(x, _)| x)),
+            ("generator.y", generator.as_ref().map(|(_, y)| y)),
+            ("order", self.order()),
+            ("cofactor", self.cofactor()),
+        ];
+        let lines: String =
+            numbers.iter().filter_map(|&(key, value)| Some(assignment(key, value?))).collect();
+        format!("format = {FORMAT}\nname = \"{name}\"\nform = \"{}\"\n{lines}", self.form())
+    }
+}
+
+/// Large numbers are quoted, because many TOML readers stop at 64 bits.
+fn assignment(key: &str, value: &BigUint) -> String {
+    if value.bits() <= 32 { format!("{key} = {value}\n") } else { format!("{key} = \"{value:#x}\"\n") }
+}
+
+/// One `[[curve]]` of the catalogue.
+pub struct CatalogueEntry {
+    pub parameters: Parameters,
+    pub aliases: Vec<String>,
+    pub oid: Option<String>,
+}
+
+pub fn read_catalogue(text: &str) -> Result<Vec<CatalogueEntry>> {
+    fn items<'a, 'b>(table: &'a DeTable<'b>, key: &str) -> impl Iterator<Item = &'a Value<'b>> + use<'a, 'b> {
+        table.get(key).and_then(|value| value.get_ref().as_array()).into_iter().flatten()
+    }
+    let source = Source(text);
+    let string = |key, value| source.string(key, value).map(str::to_owned);
+    let root = source.parse()?;
+    items(&root, "curve")
+        .filter_map(|entry| entry.get_ref().as_table())
+        .map(|table| {
+            Ok(CatalogueEntry {
+                parameters: source.parameters(table)?,
+                aliases: items(table, "aliases")
+                    .map(|alias| string("aliases", alias))
+                    .collect::<Result<_>>()?,
+                oid: table.get("oid").map(|oid| string("oid", oid)).transpose()?,
+            })
+        })
+        .collect()
+}
+
+/// The text of a file, which gives each error its line.
+#[derive(Clone, Copy)]
+struct Source<'a>(&'a str);
+
+impl<'a> Source<'a> {
+    fn parse(self) -> Result<DeTable<'a>> {
+        DeTable::parse(self.0).map(Spanned::into_inner).map_err(|error| {
+            let place = Spanned::new(error.span().unwrap_or_default(), ());
+            self.locate(&place, Error::new(format!("bad TOML: {}", error.message())))
+        })
+    }
+
+    fn locate<T>(self, item: &Spanned<T>, error: Error) -> Error {
+        error.at(format!("line {}", line_at(self.0.as_bytes(), item.span().start)))
+    }
+
+    fn check_keys(self, table: &DeTable, known: &[&str]) -> Result<()> {
+        match table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
+            Some(key) => Err(self.locate(key, spelling::unknown("key", key.get_ref(), known))),
+            None => Ok(()),
+        }
+    }
+
+    fn parameters(self, table: &DeTable) -> Result<Parameters> {
+        let optional = |key| table.get(key).map(|value| self.integer(key, value)).transpose();
+        let required = |key| {
+            optional(key)?
+                .ok_or_else(|| Error::new(format!("the key {key} is missing; a curve needs p, a and b")))
+        };
+        Ok(Parameters {
+            name: table.get("name").map(|name| self.string("name", name)).transpose()?.map(str::to_owned),
+            p: required("p")?,
+            a: required("a")?,
+            b: required("b")?,
+            generator: table.get("generator").map(|value| self.generator(value)).transpose()?,
+            order: optional("order")?,
+            cofactor: optional("cofactor")?,
+        })
+    }
+
+    fn generator(self, value: &Value) -> Result<(BigInt, BigInt)> {
+        let pair = match value.get_ref() {
+            DeValue::Array(items) if items.len() == 2 => items.first().zip(items.last()),
+            DeValue::Table(table) => {
+                self.check_keys(table, &["x", "y"])?;
+                table.get("x").zip(table.get("y"))
+            }
+            _ => None,
+        };
+        let (x, y) = pair
+            .ok_or_else(|| self.locate(value, Error::new("generator: write [x, y], or the keys x and y")))?;
+        Ok((self.integer("generator.x", x)?, self.integer("generator.y", y)?))
+    }
+
+    fn integer(self, key: &str, value: &Value) -> Result<BigInt> {
+        let parsed = match value.get_ref() {
+            DeValue::String(text) => parse_integer(text, Radix::Decimal),
+            DeValue::Integer(bare) if bare.radix() == 10 => parse_integer(bare.as_str(), Radix::Decimal),
+            DeValue::Integer(bare) if bare.radix() == 16 => parse_integer(bare.as_str(), Radix::Hex),
+            _ => Err(Error::new("write a decimal or hex integer, bare or in quotes")),
+        };
+        parsed.map_err(|error| self.locate(value, error.at(key)))
+    }
+
+    fn string<'v>(self, key: &str, value: &'v Value) -> Result<&'v str> {
+        value.get_ref().as_str().ok_or_else(|| self.locate(value, Error::new("write text in quotes").at(key)))
+    }
+}

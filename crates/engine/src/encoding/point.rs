@@ -1,0 +1,98 @@
+//! Points as `x,y`, in the encodings of SEC 1 (section 2.3), and as public keys.
+
+use num_bigint::{BigInt, Sign};
+
+use super::integer::parse_hex_bytes;
+use super::{Radix, asn1, decode_text, parse_integer};
+use crate::error::{Error, Result, refuse};
+use crate::{Curve, Point};
+
+const INFINITY: u8 = 0;
+/// The low bit of this tag, and of `HYBRID`, is the low bit of y.
+const COMPRESSED: u8 = 2;
+const UNCOMPRESSED: u8 = 4;
+const HYBRID: u8 = 6;
+
+impl Point {
+    /// The SEC 1 encoding. Infinity is one zero byte.
+    pub fn to_sec1(&self, compressed: bool) -> Vec<u8> {
+        let Some((x, y)) = self.coordinates() else { return vec![INFINITY] };
+        let (tag, coordinates) =
+            if compressed { (COMPRESSED | u8::from(y.bit(0)), vec![x]) } else { (UNCOMPRESSED, vec![x, y]) };
+        let mut bytes = vec![tag];
+        for coordinate in coordinates {
+            let mut digits = coordinate.to_bytes_le();
+            digits.resize(self.curve().coordinate_bytes(), 0);
+            bytes.extend(digits.iter().rev());
+        }
+        bytes
+    }
+}
+
+impl Curve {
+    /// Reads an uncompressed, compressed or hybrid SEC 1 point.
+    pub fn point_from_sec1(&self, bytes: &[u8]) -> Result<Point> {
+        let Some((&tag, body)) = bytes.split_first() else {
+            refuse!("the point is empty; write x,y or SEC 1 hex");
+        };
+        let size = self.coordinate_bytes();
+        let expected = match tag {
+            INFINITY => 1,
+            UNCOMPRESSED => 1 + 2 * size,
+            _ if tag & !1 == COMPRESSED => 1 + size,
+            _ if tag & !1 == HYBRID => 1 + 2 * size,
+            _ => refuse!("a SEC 1 point starts with 00, 02, 03, 04, 06 or 07; for coordinates, write x,y"),
+        };
+        if bytes.len() != expected {
+            let (name, found) = (self.name(), bytes.len());
+            refuse!("a SEC 1 point of {name} that starts with {tag:02x} has {expected} bytes, not {found}");
+        }
+        let odd = tag & 1 == 1;
+        let coordinates: Vec<_> =
+            body.chunks(size).map(|chunk| BigInt::from_bytes_be(Sign::Plus, chunk)).collect();
+        match coordinates.as_slice() {
+            [x] => self.lift_x(x, odd)?.ok_or_else(|| {
+                Error::new("the point is not on the curve: no y fits its x; check the curve and the digits")
+            }),
+            [_, y] if tag != UNCOMPRESSED && y.bit(0) != odd => {
+                refuse!("the first byte of the hybrid point does not match the parity of y")
+            }
+            [x, y] => self.point(x, y),
+            _ => Ok(self.neutral()),
+        }
+    }
+
+    /// Reads `x,y`, SEC 1 hex, or a PEM public key.
+    pub fn parse_point(&self, text: &str) -> Result<Point> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if asn1::is_pem(text) {
+            return asn1::read_public_key(self, &asn1::unwrap_pem(text, "PUBLIC KEY")?);
+        }
+        let pair = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(text);
+        if let Some((x, y)) = pair.split_once(',') {
+            let read = |name, text| parse_integer(text, Radix::Decimal).map_err(|error| error.at(name));
+            return self.point(&read("x", x)?, &read("y", y)?);
+        }
+        match parse_hex_bytes(text) {
+            Some(bytes) if asn1::is_der(&bytes) && bytes[0] > HYBRID => asn1::read_public_key(self, &bytes),
+            Some(bytes) => self.point_from_sec1(&bytes),
+            None => refuse!("not a point; write x,y, or SEC 1 hex in whole bytes, or a PEM public key"),
+        }
+    }
+
+    /// Reads the contents of a file: SEC 1 bytes, a DER public key, or any text of [`Curve::parse_point`].
+    pub fn decode_point(&self, bytes: &[u8]) -> Result<Point> {
+        match bytes {
+            // Only UTF-16 starts with a zero and goes on.
+            [] | [INFINITY] | [1..=7, ..] => self.point_from_sec1(bytes),
+            _ if asn1::is_der(bytes) => asn1::read_public_key(self, bytes),
+            _ => self.parse_point(&decode_text(bytes).map_err(|_| {
+                Error::new("not a point; give SEC 1 bytes, a DER or PEM public key, or the text x,y")
+            })?),
+        }
+    }
+
+    fn coordinate_bytes(&self) -> usize {
+        self.field_bits().div_ceil(8)
+    }
+}

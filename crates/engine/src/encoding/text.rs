@@ -1,0 +1,64 @@
+//! Text files, however an editor saved them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::error::{Error, Result, refuse};
+
+const MAX_FILE_MIB: u64 = 64;
+
+/// Reads a whole file. The caller names it in any error.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let limit = MAX_FILE_MIB << 20;
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 > limit => {
+            refuse!("the file is larger than the limit of {MAX_FILE_MIB} MiB")
+        }
+        Ok(_) => Ok(bytes),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => refuse!("no such file; check the path"),
+        Err(_) if path.is_dir() => refuse!("this is a folder; name a file"),
+        Err(error) => refuse!("cannot read the file: {error}"),
+    }
+}
+
+/// Reads a file of at most 64 MiB through [`decode_text`]. Errors name the file.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    read_bytes(path).and_then(|bytes| decode_text(&bytes)).map_err(|error| error.at(path.display()))
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
+    let text = match bytes {
+        // Without a mark, UTF-16 shows by the zero half of its first character.
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(error) => {
+                let line = line_at(bytes, error.valid_up_to());
+                refuse!("line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8");
+            }
+        },
+    };
+    if text.contains('\0') {
+        refuse!("this is binary data, not UTF-8 or UTF-16 text; save it as UTF-8");
+    }
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let text =
+        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<std::result::Result<String, _>>();
+    text.ok()
+        .filter(|_| rest.is_empty())
+        .ok_or_else(|| Error::new("the UTF-16 text is damaged; save it as UTF-8"))
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}

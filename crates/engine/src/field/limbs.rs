@@ -1,0 +1,59 @@
+//! Fixed-length integers: little-endian arrays of 64-bit limbs.
+
+use num_bigint::BigUint;
+
+use super::MAX_FIELD_BITS;
+
+pub const MAX_LIMBS: usize = MAX_FIELD_BITS / 64;
+
+/// A reduced element of any field, in the published representation. It crosses the non-generic API.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Canonical(pub [u64; MAX_LIMBS]);
+
+impl Canonical {
+    /// `value` must have at most [`MAX_FIELD_BITS`] bits.
+    pub fn new(value: &BigUint) -> Self {
+        let mut digits = value.iter_u64_digits();
+        debug_assert!(digits.len() <= MAX_LIMBS);
+        Self(std::array::from_fn(|_| digits.next().unwrap_or(0)))
+    }
+
+    pub fn to_integer(self) -> BigUint {
+        BigUint::new(self.0.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+    }
+
+    pub fn from_limbs<const N: usize>(limbs: &[u64; N]) -> Self {
+        let mut value = Self::default();
+        value.0[..N].copy_from_slice(limbs);
+        value
+    }
+
+    pub fn low_limbs<const N: usize>(&self) -> [u64; N] {
+        std::array::from_fn(|index| self.0[index])
+    }
+}
+
+/// a + b, and the carry out.
+#[inline(always)]
+pub fn add<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
+    let (mut sum, mut carry) = ([0; N], false);
+    for index in 0..N {
+        (sum[index], carry) = a[index].carrying_add(b[index], carry);
+    }
+    (sum, carry)
+}
+
+/// a − b, and the borrow out.
+#[inline(always)]
+pub fn sub<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
+    let (mut difference, mut borrow) = ([0; N], false);
+    for index in 0..N {
+        (difference[index], borrow) = a[index].borrowing_sub(b[index], borrow);
+    }
+    (difference, borrow)
+}
+
+/// 1/odd modulo 2^64. An odd number is its own inverse modulo 8, and each Newton step doubles the bits.
+pub fn invert_word(odd: u64) -> u64 {
+    (0..5).fold(odd, |inverse, _| inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse))))
+}

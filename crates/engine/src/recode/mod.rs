@@ -1,0 +1,7 @@
+//! Recodings: ways to write |k| as a sum of small digits times powers of two. None of them allocates.
+
+pub mod booth;
+pub mod sparse;
+
+/// The widest window of any recoding, which bounds the tables that kP keeps on the stack.
+pub const MAX_WIDTH: usize = 8;

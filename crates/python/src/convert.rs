@@ -1,0 +1,34 @@
+//! Arguments on their way into the engine, and errors on their way out.
+
+use curvesmith::{BigInt, Scalar, Strategy};
+use pyo3::prelude::*;
+
+pyo3::import_exception!(curvesmith.errors, InputError);
+pyo3::import_exception!(curvesmith.errors, WeakCurveWarning);
+
+/// Turns the engine's error into `InputError`.
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for curvesmith::Result<T> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| InputError::new_err(error.to_string()))
+    }
+}
+
+pub fn scalar(k: &BigInt) -> PyResult<Scalar> {
+    Scalar::try_from(k).or_raise()
+}
+
+pub fn strategy(method: &str, width: Option<BigInt>, coordinates: Option<&str>) -> PyResult<Strategy> {
+    let mut strategy = Strategy::new(method.parse().or_raise()?);
+    if let Some(width) = width {
+        // A negative or huge width gets the same message as any other that is out of range.
+        strategy = strategy.with_width(width.try_into().unwrap_or(usize::MAX)).or_raise()?;
+    }
+    if let Some(coordinates) = coordinates {
+        strategy = strategy.with_coordinates(coordinates.parse().or_raise()?);
+    }
+    Ok(strategy)
+}

@@ -1,0 +1,113 @@
+//! The class `Point`.
+
+use curvesmith::{BigInt, BigUint};
+use pyo3::prelude::*;
+
+use crate::convert::{OrRaise, scalar, strategy};
+use crate::curve::Curve;
+
+/// A point that is known to be on its curve. `k * P` takes constant time.
+#[pyclass(module = "curvesmith", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Point(pub curvesmith::Point);
+
+#[pymethods]
+impl Point {
+    /// The affine x, or None at infinity.
+    #[getter]
+    fn x(&self) -> Option<BigUint> {
+        self.0.coordinates().map(|(x, _)| x)
+    }
+
+    /// The affine y, or None at infinity.
+    #[getter]
+    fn y(&self) -> Option<BigUint> {
+        self.0.coordinates().map(|(_, y)| y)
+    }
+
+    /// Whether the point has no affine coordinates.
+    #[getter]
+    fn is_infinity(&self) -> bool {
+        self.0.is_infinity()
+    }
+
+    /// Whether the point is the group's zero.
+    #[getter]
+    fn is_neutral(&self) -> bool {
+        self.0.is_neutral()
+    }
+
+    /// The curve that the point is on.
+    #[getter]
+    fn curve(&self) -> Curve {
+        Curve(self.0.curve().clone())
+    }
+
+    /// kP in constant time, by the method "window" or "ladder".
+    #[pyo3(signature = (k, method="window", width=None, coordinates=None))]
+    fn mul(
+        &self,
+        py: Python<'_>,
+        k: BigInt,
+        method: &str,
+        width: Option<BigInt>,
+        coordinates: Option<&str>,
+    ) -> PyResult<Self> {
+        let (k, strategy) = (scalar(&k)?, strategy(method, width, coordinates)?);
+        py.detach(|| self.0.mul_with(&k, strategy)).map(Self).or_raise()
+    }
+
+    /// kP by any of `methods()`. The time may show k, so use it for public scalars only.
+    #[pyo3(signature = (k, method="wnaf", width=None, coordinates=None))]
+    fn mul_vartime(
+        &self,
+        py: Python<'_>,
+        k: BigInt,
+        method: &str,
+        width: Option<BigInt>,
+        coordinates: Option<&str>,
+    ) -> PyResult<Self> {
+        let (k, strategy) = (scalar(&k)?, strategy(method, width, coordinates)?);
+        Ok(Self(py.detach(|| self.0.mul_vartime(&k, strategy))))
+    }
+
+    /// Whether `curve.order * P` is neutral. Raises InputError if the order is not known.
+    fn in_subgroup(&self) -> PyResult<bool> {
+        self.0.in_subgroup().or_raise()
+    }
+
+    /// The SEC 1 encoding. Infinity is one zero byte.
+    #[pyo3(signature = (compressed=false))]
+    fn to_bytes(&self, compressed: bool) -> Vec<u8> {
+        self.0.to_sec1(compressed)
+    }
+
+    fn __mul__(&self, py: Python<'_>, k: BigInt) -> PyResult<Self> {
+        let k = scalar(&k)?;
+        Ok(Self(py.detach(|| self.0.mul(&k))))
+    }
+
+    fn __rmul__(&self, py: Python<'_>, k: BigInt) -> PyResult<Self> {
+        self.__mul__(py, k)
+    }
+
+    fn __add__(&self, other: &Self) -> PyResult<Self> {
+        self.0.add(&other.0).map(Self).or_raise()
+    }
+
+    fn __sub__(&self, other: &Self) -> PyResult<Self> {
+        self.__add__(&other.__neg__())
+    }
+
+    fn __neg__(&self) -> Self {
+        Self(self.0.negate())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
+        Ok((Bound::new(py, self.curve())?.getattr("parse_point")?, (self.to_bytes(false),)))
+    }
+}
