@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, product
 from random import Random
 
-from curvesmith.errors import CheckError, InputError
+from curvesmith.errors import CheckError
 from curvesmith.field import Element
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.shapes import Curve, Point, show
@@ -31,6 +31,8 @@ _TRAITS: tuple[Trait, ...] = (
     lambda curve: is_special(curve) and curve.field.p % 3 == 1 and len(curve.points) in (9, 16),
     lambda curve: is_special(curve) and len(curve.points) == 12,
 )
+# For assumptions that fix every parameter, and so leave one curve over each toy field.
+_LOOSE_TRAITS: tuple[Trait, ...] = (has_zero_x, lambda curve: len(curve.points) % 2 == 0)
 
 
 class Case(Enum):
@@ -71,32 +73,22 @@ class Checker:
     def exceptions(self, declared: frozenset[Case] | None) -> tuple[frozenset[Case], frozenset[Case]]:
         """Classes that cover every failure, and those of them on which all outputs are always zero."""
         random = Random(0)
-        large = self._large_curve(random)
+        large = large_curve(self.system.shape, self.assumptions, random, self.name)
         curves = toy_curves(self.system.shape, self.assumptions, _TRAITS)
+        if len(curves) < 2:
+            curves += toy_curves(self.system.shape, self.assumptions, _LOOSE_TRAITS)
         trials = [trial for curve in curves for trial in self._trials(curve, curve.points, random)]
         samples = list(self._trials(large, _landmarks(large, random), random))
         for sample in samples:
             if Case.OTHER in sample.cases and not sample.right:
                 raise self._refusal(sample, trials)
         trials += samples
-        found = set(declared or ())
-        # Inputs in a single class come first: they show which class is to blame where several meet.
-        for trial in sorted(
-            (trial for trial in trials if not trial.right), key=lambda trial: len(trial.cases)
-        ):
-            if found.isdisjoint(trial.cases):
-                if declared is not None:
-                    words = " ".join(sorted(case.value for case in trial.cases))
-                    raise CheckError(
-                        f"{self.name}: an exception is not declared: {self._account(trial)}; "
-                        f"correct the formula or add `except {words}`"
-                    )
-                found |= trial.cases
+        found = self._cover(trials, declared)
         met = {case for trial in trials for case in trial.cases}
-        nonzero = {
-            case for trial in trials if trial.output is None or any(trial.output) for case in trial.cases
-        }
-        return frozenset(found), frozenset(found & met - nonzero)
+        nonzero = {case for t in trials if t.output is None or any(t.output) for case in t.cases}
+        # A class that no toy curve could show is not known to be safe.
+        untried = {Case.X_ZERO, Case.ORDER_TWO} - met
+        return frozenset(found | untried), frozenset((found & met) - nonzero)
 
     def keeps_infinity(self) -> bool:
         """Whether a zero denominator in the first input always gives one in the output.
@@ -104,7 +96,7 @@ class Checker:
         The other variables are random and off the curve, so this tests an identity of polynomials.
         """
         random = Random(0)
-        curve = self._large_curve(random)
+        curve = large_curve(self.system.shape, self.assumptions, random, self.name)
         zero, index = curve.field(0), self.system.denominator
         inputs = [[random_unit(curve, random) for _ in self.system.variables] for _ in range(self.arity)]
         inputs[0][index] = zero
@@ -113,11 +105,20 @@ class Checker:
         ]
         return all(output is not None and not output[index] for output in outputs)
 
-    def _large_curve(self, random: Random) -> Curve:
-        curve = large_curve(self.system.shape, self.assumptions, random)
-        if curve is None:
-            raise InputError(f"{self.name}: no curve meets the assumptions; remove or correct one")
-        return curve
+    def _cover(self, trials: Iterable[Trial], declared: frozenset[Case] | None) -> set[Case]:
+        """Classes that between them hold every failed trial. If any are declared, those must do."""
+        found = set(declared or ())
+        # Inputs in a single class come first: they show which class is to blame where several meet.
+        for trial in sorted(trials, key=lambda trial: len(trial.cases)):
+            if not trial.right and found.isdisjoint(trial.cases):
+                if declared is not None:
+                    words = " ".join(sorted(case.value for case in trial.cases))
+                    raise CheckError(
+                        f"{self.name}: an exception is not declared: {self._account(trial)}; "
+                        f"correct the formula or add `except {words}`"
+                    )
+                found |= trial.cases
+        return found
 
     def _trials(self, curve: Curve, points: Sequence[Point], random: Random) -> Iterator[Trial]:
         """One trial for each choice of inputs among the points, each input in a random form."""

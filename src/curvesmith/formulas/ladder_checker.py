@@ -1,10 +1,12 @@
 """Runs a ladder against the affine group law."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
 from curvesmith.errors import CheckError, InputError
 from curvesmith.field import Element
+from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.ladders import Ladder
 from curvesmith.formulas.shapes import Curve, show
 from curvesmith.formulas.specimens import (
@@ -28,35 +30,36 @@ _COFACTOR: tuple[Trait, ...] = (lambda curve: len(curve.points) in _SUBGROUP_ORD
 
 def check_ladder(ladder: Ladder) -> None:
     """Raises CheckError unless every ending gives kP and the subgroup test is exact."""
-    random = Random(0)
     try:
-        toys: dict[str, Curve] = {}
-        larges = []
         for condition, _ in ladder.endings:
             conditions = ladder.assumptions.conditions + condition.conditions
-            assumptions = replace(ladder.assumptions, conditions=conditions)
-            toys |= {str(curve): curve for curve in toy_curves(ladder.shape, assumptions, _PRIME_ORDER)}
-            if not (curve := large_curve(ladder.shape, assumptions, random)):
-                raise InputError(f"{ladder.name}: no curve suits one of the endings; remove or correct it")
-            larges.append(curve)
-        for curve in toys.values():
-            n = len(curve.points)
-            # Scalars above n matter too: a constant-time method pads k with a multiple of n.
-            scalars = [
-                k for k in range(2, 2 * n) if all(0 < (k >> i) % n < n - 1 for i in range(k.bit_length()))
-            ]
-            for point in filter(None, curve.points):
-                climb = _Climb(ladder, curve, point)
-                for scalar in scalars:
-                    climb.check_multiple(scalar)
-        for curve in larges:
-            for point in filter(None, random_points(curve, random, 2)):
-                _Climb(ladder, curve, point).check_multiple(random.randrange(2**11, 2**12))
-        for curve in toy_curves(ladder.shape, ladder.assumptions, _COFACTOR):
+            _check_multiples(ladder, replace(ladder.assumptions, conditions=conditions))
+        for curve in _toy_curves(ladder, ladder.assumptions, _COFACTOR):
             for point in filter(None, curve.points):
                 _Climb(ladder, curve, point).check_subgroup(_SUBGROUP_ORDERS[len(curve.points)])
     except ZeroDivisionError:
         raise CheckError(f"{ladder.name}: the ladder divides by zero outside its ending") from None
+
+
+def _check_multiples(ladder: Ladder, assumptions: Assumptions) -> None:
+    for curve in _toy_curves(ladder, assumptions, _PRIME_ORDER):
+        n = len(curve.points)
+        # Scalars above n matter too: a constant-time method pads k with a multiple of n.
+        scalars = [k for k in range(2, 2 * n) if all(0 < (k >> i) % n < n - 1 for i in range(k.bit_length()))]
+        for point in filter(None, curve.points):
+            climb = _Climb(ladder, curve, point)
+            for scalar in scalars:
+                climb.check_multiple(scalar)
+    random = Random(0)
+    large = large_curve(ladder.shape, assumptions, random, ladder.name)
+    for point in filter(None, random_points(large, random, 2)):
+        _Climb(ladder, large, point).check_multiple(random.randrange(2**11, 2**12))
+
+
+def _toy_curves(ladder: Ladder, assumptions: Assumptions, traits: Iterable[Trait]) -> list[Curve]:
+    if curves := toy_curves(ladder.shape, assumptions, traits):
+        return curves
+    raise InputError(f"{ladder.name}: its conditions leave no toy curve to check it on; relax one")
 
 
 class _Climb:

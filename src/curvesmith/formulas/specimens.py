@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from random import Random
 
+from curvesmith.errors import InputError
 from curvesmith.field import Element, PrimeField
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.expressions import run
@@ -30,8 +31,7 @@ def is_special(curve: Curve) -> bool:
 
 
 @cache
-def toy_curve(shape: Shape, assumptions: Assumptions, trait: Trait) -> Curve | None:
-    """The smallest curve with the trait, unless the assumptions rule it out."""
+def _toy_curve(shape: Shape, assumptions: Assumptions, trait: Trait) -> Curve | None:
     for p in TOY_PRIMES:
         candidates = product(range(p), repeat=len(shape.parameter_names))
         for curve in _curves(shape, assumptions, PrimeField(p), candidates):
@@ -41,15 +41,19 @@ def toy_curve(shape: Shape, assumptions: Assumptions, trait: Trait) -> Curve | N
 
 
 def toy_curves(shape: Shape, assumptions: Assumptions, traits: Iterable[Trait]) -> list[Curve]:
-    return [curve for trait in traits if (curve := toy_curve(shape, assumptions, trait))]
+    """The smallest curve with each trait, leaving out those that the assumptions forbid."""
+    found = (_toy_curve(shape, assumptions, trait) for trait in traits)
+    return [curve for curve in found if curve is not None]
 
 
-def large_curve(shape: Shape, assumptions: Assumptions, random: Random) -> Curve | None:
-    """A random curve, unless the assumptions leave none."""
+def large_curve(shape: Shape, assumptions: Assumptions, random: Random, name: str) -> Curve:
+    """A random curve that meets the assumptions of the formula called `name`."""
     candidates = (
         tuple(random.randrange(LARGE_PRIME) for _ in shape.parameter_names) for _ in range(_ATTEMPTS)
     )
-    return next(_curves(shape, assumptions, PrimeField(LARGE_PRIME), candidates), None)
+    for curve in _curves(shape, assumptions, PrimeField(LARGE_PRIME), candidates):
+        return curve
+    raise InputError(f"{name}: no curve meets the assumptions; remove or correct one")
 
 
 def random_unit(curve: Curve, random: Random) -> Element:
@@ -57,8 +61,11 @@ def random_unit(curve: Curve, random: Random) -> Element:
 
 
 def random_points(curve: Curve, random: Random, count: int) -> list[Point]:
-    found = iter(lambda: curve.points_at(random_unit(curve, random)), None)
-    return [random.choice(points) for points in islice(filter(None, found), count)]
+    points: list[Point] = []
+    while len(points) < count:
+        if found := curve.points_at(random_unit(curve, random)):
+            points.append(random.choice(found))
+    return points
 
 
 def _curves(
