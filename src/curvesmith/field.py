@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PrimeField:
-    """The integers modulo an odd prime. Calling it makes an element: `PrimeField(23)(-1)` is 22."""
+    """The integers modulo an odd prime. Calling it makes an element: `PrimeField(23)(-1)` is 22.
+
+    The methods work on bare integers, which the compiler's models need for speed.
+    """
 
     p: int
 
@@ -16,6 +19,30 @@ class PrimeField:
 
     def __str__(self) -> str:
         return f"GF({self.p})"
+
+    @property
+    def size(self) -> int:
+        return self.p
+
+    @property
+    def bits(self) -> int:
+        return self.p.bit_length()
+
+    def embed(self, number: int) -> int:
+        """The sum of `number` ones."""
+        return number % self.p
+
+    def add(self, a: int, b: int) -> int:
+        return (a + b) % self.p
+
+    def subtract(self, a: int, b: int) -> int:
+        return (a - b) % self.p
+
+    def multiply(self, a: int, b: int) -> int:
+        return a * b % self.p
+
+    def invert(self, a: int) -> int:
+        return pow(a, -1, self.p)
 
 
 class Element:

@@ -7,7 +7,7 @@ docs/formulas.md gives the syntax of the files.
 from curvesmith.formulas.checker import Case
 from curvesmith.formulas.formula import Formula
 from curvesmith.formulas.ladders import Ladder
-from curvesmith.formulas.loading import coordinate_names, ladder, library, load, parse
+from curvesmith.formulas.loading import coordinate_names, ladder, ladder_names, library, load, parse
 from curvesmith.formulas.systems import Coordinates, coordinates
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "coordinate_names",
     "coordinates",
     "ladder",
+    "ladder_names",
     "library",
     "load",
     "parse",

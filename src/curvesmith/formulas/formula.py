@@ -1,11 +1,11 @@
 """Additions and doublings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.checker import Case, Checker
 from curvesmith.formulas.expressions import Ring, Term, V, count_products, run
-from curvesmith.formulas.syntax import Document, Relation
+from curvesmith.formulas.syntax import Document
 from curvesmith.formulas.systems import Coordinates
 
 ARITIES = {"addition": 2, "doubling": 1}
@@ -24,14 +24,16 @@ class Formula:
     """
 
     def __init__(
-        self, document: Document, system: Coordinates, operation: str, implied: Iterable[Relation]
+        self, document: Document, system: Coordinates, operation: str, aliases: Sequence[str]
     ) -> None:
-        """`implied` has the assumptions that come with the system's name, as a = -3 with jacobian-3."""
+        """`aliases` are names of the system that bring assumptions, as jacobian-3 brings a = -3."""
         document.allow(
             "shape", "coordinates", "appliesto", "operation", "parameter", "assume", "unified", "except"
         )
         self.name, self.source, self.text = document.name, document.source, document.text
         self.coordinates, self.operation = system, operation
+        self._aliases = aliases
+        implied = [relation for alias in aliases for relation in system.aliases[alias]]
         arity = ARITIES[operation]
         denominators = {system.names(str(i))[system.denominator]: i for i in range(1, arity + 1)}
         self.affine_inputs: frozenset[int] = frozenset()
@@ -67,6 +69,13 @@ class Formula:
 
     def __repr__(self) -> str:
         return f"<Formula {self.name}>"
+
+    @property
+    def standalone_text(self) -> str:
+        """The text, with the lines that its folder or its caller supplied, so that it loads anywhere."""
+        lines = self.text.splitlines()
+        wanted = [f"coordinates {name}" for name in self._aliases or [self.coordinates.name]]
+        return "\n".join([*lines, *(line for line in wanted if line not in lines), ""])
 
     def fits(self, p: int, parameters: Mapping[str, int]) -> bool:
         """Whether the formula's assumptions hold on this curve."""

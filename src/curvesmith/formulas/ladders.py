@@ -56,6 +56,10 @@ class Ladder:
     def __repr__(self) -> str:
         return f"<Ladder {self.name}>"
 
+    @property
+    def standalone_text(self) -> str:
+        return self.text
+
     def fits(self, p: int, parameters: Mapping[str, int]) -> bool:
         """Whether the ladder's assumptions hold on this curve."""
         return self.assumptions.hold(p, parameters)

@@ -86,17 +86,17 @@ def library(shape: str, coordinates_name: str, operation: str) -> list[Formula]:
 
 def ladder(shape: str, name: str) -> Ladder:
     """A ladder from the library."""
-    found = load(_choose("ladder", name, _ladder_names(shape)), shape=shape)
+    found = load(_choose("ladder", name, ladder_names(shape)), shape=shape)
     assert isinstance(found, Ladder)
     return found
 
 
 def coordinate_names(shape: str) -> list[str]:
     """The shape's coordinate systems, without aliases, then its ladders."""
-    return [*sorted({system.name for system in systems(shape_named(shape)).values()}), *_ladder_names(shape)]
+    return [*sorted({system.name for system in systems(shape_named(shape)).values()}), *ladder_names(shape)]
 
 
-def _ladder_names(shape: str) -> list[str]:
+def ladder_names(shape: str) -> list[str]:
     return [name for name in _entries(shape_named(shape)) if "/" not in name]
 
 
@@ -155,9 +155,7 @@ def _build(text: str, name: str, wanted: _Kind, folders: _Kind) -> Formula | Lad
 def _checked_formula(
     text: str, name: str, shape: Shape, coordinates: str, operation: str, *aliases: str
 ) -> Formula:
-    system = systems(shape)[coordinates]
-    implied = [relation for alias in aliases for relation in system.aliases[alias]]
-    return Formula(Document(text, name), system, operation, implied)
+    return Formula(Document(text, name), systems(shape)[coordinates], operation, aliases)
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,3 @@
+from curvesmith.cli.main import main
+
+main()

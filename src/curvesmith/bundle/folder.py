@@ -1,0 +1,140 @@
+"""A bundle on disk: its manifest, and reading and writing the folder without loss."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+import curvesmith
+from curvesmith import Curve
+from curvesmith.errors import InputError
+from curvesmith.files import draft_beside, writing
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+CURVE_FILE = "curve.toml"
+
+# Names from a manifest go into tool scripts and paths, so they are held to what the writer makes.
+_Identifier = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+_OwnPath = Annotated[str, Field(pattern=r"^([a-z]+/)?\w[\w.-]*$")]
+
+
+class Manifest(BaseModel):
+    """`cycles` is exact for a constant-time core, and otherwise a mean. `files` has each file's SHA-256."""
+
+    format: int
+    generator: str
+    name: _Identifier
+    top: _Identifier
+    curve: str
+    method: str
+    field_bits: int
+    scalar_bits: int
+    constant_time: bool
+    operations: list[str]
+    cycles: int
+    cycle_limit: int
+    files: dict[_OwnPath, str] = {}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest
+
+    @cached_property
+    def curve(self) -> Curve:
+        own = CURVE_FILE in self.manifest.files
+        return curvesmith.curve(self.folder / CURVE_FILE if own else self.manifest.curve)
+
+    @cached_property
+    def rtl(self) -> dict[str, str]:
+        """The text of each file in files.f as it is now, edits included, in compile order."""
+        names = [line.strip() for line in curvesmith.read_text(self.folder / "files.f").splitlines()]
+        return {name: curvesmith.read_text(self.folder / name) for name in names if name}
+
+    @property
+    def testbench(self) -> str:
+        return curvesmith.read_text(self.folder / "tb" / f"{self.manifest.name}_tb.sv")
+
+
+def open_bundle(folder: str | PathLike[str]) -> Bundle:
+    path = Path(folder) / MANIFEST
+    if not path.is_file():
+        raise InputError(
+            f"{folder} is not a bundle, as it has no {MANIFEST}; make one with `curvesmith build`"
+        )
+    try:
+        manifest = Manifest.model_validate_json(curvesmith.read_text(path))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: {place and place + ': '}{first['msg']}; build the bundle again") from None
+    if manifest.format != FORMAT:
+        raise InputError(
+            f"{path}: this release reads format {FORMAT}, not {manifest.format}; upgrade Curvesmith"
+        )
+    return Bundle(Path(folder), manifest)
+
+
+def write_bundle(
+    folder: Path, manifest: Manifest, files: Mapping[str, str], *, force: bool = False
+) -> Bundle:
+    """Replaces an earlier bundle's files and leaves all others. `force` replaces edited ones too."""
+    contents = {name: text.encode() for name, text in files.items()}
+    manifest = manifest.model_copy(update={"files": {name: _digest(data) for name, data in contents.items()}})
+    contents[MANIFEST] = (manifest.model_dump_json(indent=2) + "\n").encode()
+    draft = draft_beside(folder / MANIFEST if folder.is_dir() else folder)
+    try:
+        with writing(folder):
+            earlier = _replaceable(folder, contents, force)
+            for name, data in contents.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+            if not folder.exists():
+                draft.rename(folder)
+            else:
+                for name in contents:  # the manifest is last
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    (draft / name).replace(folder / name)
+                for name in earlier.difference(contents):
+                    (folder / name).unlink(missing_ok=True)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return Bundle(folder, manifest)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _replaceable(folder: Path, contents: Mapping[str, bytes], force: bool) -> set[str]:
+    """The files of the bundle that is there. Raises InputError if writing would lose anything else."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; name a folder for the bundle")
+    try:
+        earlier = open_bundle(folder).manifest.files
+    except InputError:
+        earlier = {}
+    for name in dict.fromkeys([*contents, *earlier]):
+        path = folder / name
+        if not path.exists() or (name == MANIFEST and earlier):
+            continue
+        data = path.read_bytes()
+        if data == contents.get(name) or _digest(data) == earlier.get(name):
+            continue
+        if name not in earlier:
+            raise InputError(
+                f"{path} exists and Curvesmith did not write it; move it, or choose another folder"
+            )
+        if not force:
+            raise InputError(
+                f"{path} was edited after it was built; choose another folder, or replace it with --force"
+            )
+    return set(earlier)

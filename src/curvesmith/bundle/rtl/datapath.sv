@@ -1,0 +1,186 @@
+// The field units and their registers.
+//
+// Each unit takes its operands from one lane (two read ports) and returns its result through one
+// write port; the package says which. A unit captures its operands in the cycle of its start, and
+// its result is valid in one known cycle, in which the microcode writes it.
+module curvesmith_datapath (
+    input  logic                                                    clk_i,
+    input  logic                                                    rst_ni,
+    input  logic                                                    clear_i,       // a job starts
+    input  logic                                                    decode_i,
+    input  curvesmith_pkg::issues_t                                 issues_i,
+    input  curvesmith_pkg::writes_t                                 writes_i,
+    input  logic                    [ curvesmith_pkg::UnitBits-1:0] comparer_i,    // whose verdict is due
+    input  curvesmith_pkg::flags_t                                  flags_i,
+    input  logic                                                    release_i,     // the status is 0
+    input  logic                    [curvesmith_pkg::FieldBits-1:0] x_i,
+    input  logic                    [curvesmith_pkg::FieldBits-1:0] y_i,
+    output logic                                                    comparison_o,
+    output logic                    [curvesmith_pkg::FieldBits-1:0] x_o,
+    output logic                    [curvesmith_pkg::FieldBits-1:0] y_o
+);
+  localparam int Bits = curvesmith_pkg::FieldBits;
+  localparam int AddressBits = curvesmith_pkg::AddressBits;
+  localparam int UnitBits = curvesmith_pkg::UnitBits;
+  localparam int Units = curvesmith_pkg::Units;
+  localparam int Lanes = curvesmith_pkg::Lanes;
+  localparam int Ports = curvesmith_pkg::WritePorts;
+
+  logic [2*Lanes*AddressBits-1:0] read_addresses;
+  logic [2*Lanes*Bits-1:0] read_data;
+  logic [Ports-1:0] write;
+  logic [Ports*AddressBits-1:0] write_addresses;
+  logic [Ports*Bits-1:0] write_data;
+  logic [Units:1] verdicts;
+
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    curvesmith_pkg::issue_t issue;
+    curvesmith_pkg::op_e op;
+    logic [curvesmith_pkg::SourceBits-1:0] source;
+
+    assign issue = issues_i[l*curvesmith_pkg::IssueBits+:curvesmith_pkg::IssueBits];
+
+    curvesmith_lane u_lane (
+        .clk_i,
+        .issue_i    (issue),
+        .flags_i,
+        .op_o       (op),
+        .source_o   (source),
+        .addresses_o(read_addresses[2*l*AddressBits+:2*AddressBits])
+    );
+
+    logic unused_by_some_units;
+    assign unused_by_some_units = ^{op, source};
+  end
+
+  // Units are numbered from 1; in a microword, 0 means none.
+  for (genvar u = 1; u <= Units; u++) begin : g_unit
+    localparam int Lane = 32'(curvesmith_pkg::UnitLane[8*(u-1)+:8]);
+    localparam int Port = 32'(curvesmith_pkg::UnitPort[8*(u-1)+:8]);
+
+    curvesmith_pkg::issue_t issue;
+    curvesmith_pkg::write_t due;
+    logic start_q, due_q;
+    logic [Bits-1:0] a, b, result, offered;
+
+    assign issue = g_lane[Lane].issue;
+    assign due = writes_i[Port*curvesmith_pkg::WriteBits+:curvesmith_pkg::WriteBits];
+    assign {b, a} = read_data[2*Lane*Bits+:2*Bits];
+    assign offered = due_q ? result : '0;
+
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) start_q <= 1'b0;
+      else start_q <= decode_i && issue.unit == UnitBits'(u);
+    end
+    always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u);
+
+    if (u < curvesmith_pkg::FirstMultiplier) begin : g_io
+      curvesmith_io u_io (
+          .clk_i,
+          .rst_ni,
+          .clear_i,
+          .load_i  (start_q),
+          .store_i (start_q && g_lane[Lane].op == curvesmith_pkg::OpOutput && release_i),
+          .source_i(g_lane[Lane].source),
+          .a_i     (a),
+          .b_i     (b),
+          .x_i,
+          .y_i,
+          .result_o(result),
+          .x_o,
+          .y_o
+      );
+      assign verdicts[u] = 1'b0;
+    end else if (u < curvesmith_pkg::FirstAdder) begin : g_multiplier
+      curvesmith_multiplier u_multiplier (
+          .clk_i,
+          .rst_ni,
+          .start_i  (start_q),
+          .a_i      (a),
+          .b_i      (b),
+          .modulus_i(curvesmith_pkg::Modulus),
+          .result_o (result)
+      );
+      assign verdicts[u] = 1'b0;
+    end else if (u < curvesmith_pkg::FirstInverter) begin : g_adder
+      logic verdict, asked_q;
+      always_ff @(posedge clk_i) asked_q <= comparer_i == UnitBits'(u);
+
+      curvesmith_adder u_adder (
+          .clk_i,
+          .rst_ni,
+          .start_i  (start_q),
+          .op_i     (g_lane[Lane].op),
+          .a_i      (a),
+          .b_i      (b),
+          .modulus_i(curvesmith_pkg::Modulus),
+          .result_o (result),
+          .verdict_o(verdict)
+      );
+      assign verdicts[u] = asked_q && verdict;
+    end else begin : g_inverter
+      curvesmith_inverter u_inverter (
+          .clk_i,
+          .rst_ni,
+          .start_i  (start_q),
+          .a_i      (a),
+          .modulus_i(curvesmith_pkg::Modulus),
+          .result_o (result)
+      );
+      assign verdicts[u] = 1'b0;
+
+      logic unused_b;
+      assign unused_b = ^b;
+    end
+
+    logic unused_fields;
+    assign unused_fields = ^{issue, due};
+  end
+
+  assign comparison_o = |verdicts;
+
+  for (genvar p = 0; p < Ports; p++) begin : g_port
+    curvesmith_pkg::write_t due;
+    logic write_q;
+    logic [AddressBits-1:0] address_q;
+
+    assign due = writes_i[p*curvesmith_pkg::WriteBits+:curvesmith_pkg::WriteBits];
+
+    always_ff @(posedge clk_i) begin
+      write_q   <= decode_i && due.unit != '0;
+      address_q <= due.address;
+    end
+
+    // At most one unit of a port offers a result in a cycle, so an OR selects it.
+    for (genvar u = 0; u <= Units; u++) begin : g_merge
+      logic [Bits-1:0] data;
+      if (u == 0) begin : g_first
+        assign data = '0;
+      end else if (curvesmith_pkg::UnitPort[8*(u-1)+:8] == 8'(p)) begin : g_mine
+        assign data = g_merge[u-1].data | g_unit[u].offered;
+      end else begin : g_other
+        assign data = g_merge[u-1].data;
+      end
+    end
+
+    assign write[p] = write_q;
+    assign write_addresses[p*AddressBits+:AddressBits] = address_q;
+    assign write_data[p*Bits+:Bits] = g_merge[Units].data;
+  end
+
+  curvesmith_registers #(
+      .Bits       (Bits),
+      .Depth      (curvesmith_pkg::Registers),
+      .AddressBits(AddressBits),
+      .Writes     (Ports),
+      .Reads      (2 * Lanes),
+      .Forwarding (curvesmith_pkg::Forwarding)
+  ) u_registers (
+      .clk_i,
+      .write_i          (write),
+      .write_addresses_i(write_addresses),
+      .write_data_i     (write_data),
+      .read_addresses_i (read_addresses),
+      .read_data_o      (read_data)
+  );
+endmodule

@@ -1,0 +1,132 @@
+// The bits, below the leading one, of a scalar on which a co-Z ladder meets no exceptional point:
+//
+//   j = k mod n;   if 2j > n, j = n − j and the result is to be negated;   m = Multiple·n + j
+//
+// Every m has the same length. j = 0 is flagged, as its answer is infinity. With public_i the bits
+// are those of (n − 1) / 2, for the subgroup test.
+//
+// All values are scaled by 2^Shift, which lines n up with the top of k. Each pass adds a constant,
+// chosen by the sign of the last total, one word a cycle:
+//
+//   Shift + 1 passes   r <- 2r ∓ n  (non-restoring division; the first does not double)   −n ≤ r < n
+//   Restore            r <- r + n if r < 0                                                r = j
+//   Centre             r <- r − (n + 1) / 2                                               r ≥ 0 if 2j > n
+//   Pad                r <- m, from r or −r
+//
+// The first bit is valid (Shift + 4)·Words + 1 cycles after recode_i, and each further one in the
+// cycle after next_i. The time does not depend on k.
+module curvesmith_digits #(
+    parameter int              Bits      = curvesmith_pkg::ScalarBits,     // width of the scalar
+    parameter logic [Bits-1:0] Order     = curvesmith_pkg::Order,          // n, odd
+    parameter int              OrderBits = curvesmith_pkg::OrderBits,      // its length
+    parameter int              Multiple  = curvesmith_pkg::OrderMultiple,  // 1 or 3
+    parameter int              Words     = curvesmith_pkg::DigitWords      // cycles in a pass
+) (
+    input  logic                              clk_i,
+    input  logic                              rst_ni,
+    input  logic                              recode_i,
+    input  logic                              public_i,
+    input  logic                              next_i,
+    input  logic                   [Bits-1:0] k_i,
+    output curvesmith_pkg::digit_t            digit_o
+);
+  localparam int Word = (Bits + 3 + Words - 1) / Words;  // m < 4n, and a sign
+  localparam int Width = Words * Word;
+  localparam int Shift = Bits - OrderBits;
+  localparam int Lead = Bits + (Multiple == 1 ? -1 : 1);  // the place of m's leading one
+  localparam int CountBits = $clog2(Shift + 2);
+
+  localparam logic [Width-1:0] N = Width'(Order) << Shift;
+  localparam logic [Width-1:0] Half = ((Width'(Order) >> 1) + 1'b1) << Shift;
+  localparam logic [Width-1:0] PadLow = Width'(Multiple) * N + Half;
+  localparam logic [Width-1:0] PadHigh = Width'(Multiple) * N + N - Half + 1'b1;  // −r = ~r + 1
+  localparam logic [Width-1:0] Public = (Width'(Order) >> 1) << (Lead + 2 - OrderBits);
+
+  typedef enum logic [2:0] {
+    Idle,
+    Subtract,
+    Divide,
+    Restore,
+    Centre,
+    Pad
+  } pass_e;
+
+  pass_e pass_q;
+  logic [Width-1:0] r_q, constant;
+  logic [Words-1:0] step_q;
+  logic [CountBits-1:0] left_q;
+  logic [Word-1:0] low, term, addend, sum;
+  logic public_q, negative_q, zero_q, negated_q, spill_q, carry_d, carry_q, last;
+
+  assign last = step_q[Words-1];
+  assign low  = r_q[Word-1:0];
+
+  always_comb begin
+    term     = low;
+    constant = '0;
+    unique case (pass_q)
+      Subtract: constant = -N;
+      Divide: begin
+        term     = Word'({low, spill_q});
+        constant = negative_q ? N : -N;
+      end
+      Restore:  constant = negative_q ? N : '0;
+      Centre:   constant = -Half;
+      Pad: begin
+        term     = public_q ? '0 : negative_q ? low : ~low;
+        constant = public_q ? Public : negative_q ? PadLow : PadHigh;
+      end
+      default:  ;
+    endcase
+  end
+
+  curvesmith_word_select #(Width, Word, Words) u_word (.value_i(constant), .step_i(step_q), .word_o(addend));
+
+  assign {carry_d, sum} = {1'b0, term} + {1'b0, addend} + (Word + 1)'(carry_q);
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      pass_q <= Idle;
+    end else if (recode_i) begin
+      pass_q <= Subtract;
+    end else if (last) begin
+      unique case (pass_q)
+        Subtract, Divide: begin
+          if (left_q == '0) pass_q <= Restore;
+          else pass_q <= Divide;
+        end
+        Restore: pass_q <= Centre;
+        Centre:  pass_q <= Pad;
+        default: pass_q <= Idle;
+      endcase
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    step_q  <= recode_i ? Words'(1) : Words'({step_q, last});
+    carry_q <= !recode_i && !last && carry_d;
+    spill_q <= !last && low[Word-1];
+    if (last) negative_q <= sum[Word-1];
+
+    if (recode_i) begin
+      r_q      <= Width'(k_i);
+      left_q   <= CountBits'(Shift);
+      public_q <= public_i;
+      zero_q   <= 1'b1;
+    end else if (pass_q != Idle) begin
+      r_q <= Width'({sum, r_q} >> Word);
+      if (last) left_q <= left_q - 1'b1;
+      if (pass_q == Centre) zero_q <= zero_q && low == '0;
+      if (pass_q == Pad) negated_q <= !negative_q;
+    end else if (next_i) begin
+      r_q <= r_q << 1;
+    end
+  end
+
+  assign digit_o.nonzero        = r_q[Lead-1];
+  assign digit_o.negative       = 1'b0;
+  assign digit_o.index          = '0;
+  assign digit_o.more           = 1'b0;
+  assign digit_o.scalar_zero    = zero_q;
+  assign digit_o.scalar_negated = negated_q;
+endmodule

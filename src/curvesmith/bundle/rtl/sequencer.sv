@@ -1,0 +1,95 @@
+// Steps through the microcode.
+//
+// A word is decoded in its first cycle (decode_o), stays for `pause` more, and then its flow field
+// chooses the next word, at no cost in cycles. A call runs its target `repeats` + 1 times, so it is
+// both the subroutine call and the counted loop. The compiler sizes the stack, so it cannot
+// overflow. done_o comes when the last word has left the execute stage.
+module curvesmith_sequencer (
+    input  logic                   clk_i,
+    input  logic                   rst_ni,
+    input  logic                   start_i,   // only while busy_o is low
+    input  curvesmith_pkg::flags_t flags_i,
+    output curvesmith_pkg::word_t  word_o,
+    output logic                   decode_o,
+    output logic                   busy_o,
+    output logic                   done_o
+);
+  localparam int AddressBits = curvesmith_pkg::MicroAddressBits;
+  localparam int RepeatBits = curvesmith_pkg::RepeatBits;
+  localparam int PauseBits = curvesmith_pkg::PauseBits;
+
+  typedef struct packed {
+    logic                   again;    // repeats != 0, kept ready because it steers the next fetch
+    logic [RepeatBits-1:0]  repeats;
+    logic [AddressBits-1:0] entry;
+    logic [AddressBits-1:0] resume;
+  } frame_t;
+
+  localparam int FrameBits = 1 + RepeatBits + 2 * AddressBits;
+  localparam int StackBits = curvesmith_pkg::CallDepth * FrameBits;
+
+  curvesmith_pkg::word_t word_d, word_q;
+  curvesmith_pkg::flow_t flow;
+  logic [AddressBits-1:0] address, following_q;
+  logic [PauseBits-1:0] elapsed_q;
+  logic [StackBits-1:0] stack_q;  // the innermost frame is in the low bits
+  frame_t top, called, repeated;
+  logic running_q, draining_q, condition, leave, fetch;
+
+  assign word_o = word_q;
+  assign flow = word_q.flow;
+  assign top = stack_q[FrameBits-1:0];
+  assign condition = flags_i[flow.condition*curvesmith_pkg::FlagStride];
+  assign leave = running_q && elapsed_q == flow.pause;
+  assign fetch = start_i || (leave && flow.kind != curvesmith_pkg::FlowExit);
+
+  always_comb begin
+    address = following_q;
+    unique case (flow.kind)
+      curvesmith_pkg::FlowCall: address = flow.target;
+      curvesmith_pkg::FlowIfSet: if (condition) address = flow.target;
+      curvesmith_pkg::FlowIfClear: if (!condition) address = flow.target;
+      curvesmith_pkg::FlowReturn: address = top.again ? top.entry : top.resume;
+      default: ;
+    endcase
+    if (!running_q) address = '0;
+  end
+
+  curvesmith_microcode u_microcode (
+      .address_i(address),
+      .word_o   (word_d)
+  );
+
+  assign called   = {flow.repeats != '0, flow.repeats, flow.target, following_q};
+  assign repeated = {top.repeats != RepeatBits'(1), top.repeats - 1'b1, top.entry, top.resume};
+
+  always_ff @(posedge clk_i) begin
+    elapsed_q <= fetch ? '0 : elapsed_q + 1'b1;
+    if (fetch) begin
+      word_q      <= word_d;
+      following_q <= address + 1'b1;
+    end
+    if (leave && flow.kind == curvesmith_pkg::FlowCall) begin
+      stack_q <= StackBits'({stack_q, called});
+    end else if (leave && flow.kind == curvesmith_pkg::FlowReturn) begin
+      if (top.again) stack_q[FrameBits-1:0] <= repeated;
+      else stack_q <= stack_q >> FrameBits;
+    end
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      running_q  <= 1'b0;
+      draining_q <= 1'b0;
+      decode_o   <= 1'b0;
+      busy_o     <= 1'b0;
+      done_o     <= 1'b0;
+    end else begin
+      running_q  <= fetch || (running_q && !leave);
+      draining_q <= leave && !fetch;
+      decode_o   <= fetch;
+      busy_o     <= start_i || running_q;
+      done_o     <= draining_q;
+    end
+  end
+endmodule

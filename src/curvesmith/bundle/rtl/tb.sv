@@ -1,0 +1,85 @@
+// A self-checking testbench. Run it from the bundle's folder; README.md has the commands.
+//
+// Each line of the vector file (+vectors=FILE, by default tb/vectors.txt) is a job, in hexadecimal:
+//   k  x  y   status  x  y  cycles
+// The last four are expected. +waves=FILE records a VCD.
+module curvesmith_tb #(
+    parameter int Patience = CURVESMITH_PATIENCE  // cycles after which a job counts as hung
+);
+  localparam int Bits = curvesmith_pkg::FieldBits;
+
+  logic clk = 1'b0, rst_n = 1'b0, start = 1'b0;
+  logic busy, done;
+  logic [2:0] status, want_status;
+  logic [curvesmith_pkg::ScalarBits-1:0] k, next_k;
+  logic [Bits-1:0] x, y, next_x, next_y, result_x, result_y, want_x, want_y;
+  string path;
+  int file, cycles, want_cycles, passed = 0, failed = 0;
+  logic handshake_kept;
+
+  curvesmith_core u_core (
+      .clk_i   (clk),
+      .rst_ni  (rst_n),
+      .start_i (start),
+      .k_i     (k),
+      .x_i     (x),
+      .y_i     (y),
+      .busy_o  (busy),
+      .done_o  (done),
+      .status_o(status),
+      .x_o     (result_x),
+      .y_o     (result_y)
+  );
+
+  task automatic tick;
+    #5 clk = 1'b1;
+    #5 clk = 1'b0;
+  endtask
+
+  task automatic reset;
+    rst_n = 1'b0;
+    tick();
+    rst_n = 1'b1;
+  endtask
+
+  initial begin
+    if ($value$plusargs("waves=%s", path)) begin
+      $dumpfile(path);
+      $dumpvars;
+    end
+    if (!$value$plusargs("vectors=%s", path)) path = "tb/vectors.txt";
+    file = $fopen(path, "r");
+    if (file == 0) $fatal(1, "cannot open %s", path);
+    reset();
+
+    while ($fscanf(file, "%h %h %h %h %h %h %h", next_k, next_x, next_y, want_status, want_x, want_y, want_cycles) == 7) begin
+      k = next_k;
+      x = next_x;
+      y = next_y;
+      handshake_kept = busy === 1'b0;
+      start = 1'b1;
+      tick();
+      start = 1'b0;
+      for (cycles = 1; done !== 1'b1 && cycles < Patience; cycles++) begin
+        handshake_kept = handshake_kept && busy === 1'b1;
+        tick();
+      end
+      if (done !== 1'b1) begin
+        $display("hung");
+        failed++;
+        reset();
+      end else begin
+        tick();  // the result must outlast done_o
+        handshake_kept = handshake_kept && done === 1'b0;
+        $display("result %0d %0d %h %h", status, cycles, result_x, result_y);
+        if (handshake_kept && {status, result_x, result_y} === {want_status, want_x, want_y} && cycles == want_cycles) passed++;
+        else failed++;
+      end
+    end
+
+    $display("%0d passed, %0d failed", passed, failed);
+    if (failed != 0 || passed == 0) $fatal(1, "FAIL");
+    $display("PASS");
+    $finish;
+  end
+endmodule

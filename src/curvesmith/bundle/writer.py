@@ -1,0 +1,149 @@
+"""Turns a compiled core into the files of a bundle."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+
+import tomli_w
+
+from curvesmith.bundle.folder import CURVE_FILE, FORMAT, Bundle, Manifest, write_bundle
+from curvesmith.bundle.rendering import render, rtl_source
+from curvesmith.compiler.encode import PORTS
+from curvesmith.compiler.units import Module, Parameters, Vector
+from curvesmith.design import Core, Design, compile_design
+from curvesmith.design.core import SAMPLES
+from curvesmith.design.stored import schedule_text
+from curvesmith.design.vectors import is_right, standard_vectors
+from curvesmith.errors import CheckError
+from curvesmith.program.block import DigitField, Op, Status
+
+#: The processor's own modules, each after those that it uses.
+_PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "core")
+
+
+def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = False) -> Bundle:
+    """Compiles the design and writes its bundle. With `force`, edits to an earlier bundle there are lost."""
+    core = design if isinstance(design, Core) else compile_design(design)
+    manifest = _manifest(core)
+    microcode = core.compilation.microcode
+    reported = {
+        node.attribute for block in core.program.blocks for node in block.nodes if node.op is Op.REPORT
+    }
+    values = {
+        "core": core,
+        "version": version("curvesmith"),
+        "manifest": manifest,
+        "machine": core.compilation.machine,
+        "microcode": microcode,
+        "layout": microcode.layout,
+        "parameters": _parameters(core),
+        "first_constant": len(PORTS),
+        "statuses": [Status.OK],
+        "reported": sorted({Status.OK, *reported}),
+        "digit_fields": [field for field in DigitField if field is not DigitField.INDEX],
+        "samples": SAMPLES,
+    }
+
+    rtl = {table: render(f"{table}.sv", **values) for table in ("pkg", "microcode", "constants")}
+    for module in _modules(core):
+        rtl |= {part: rtl_source(part, core.name) for part in module.parts}
+        rtl[module.role] = rtl_source(f"{module.role}/{module.kind}", core.name)
+    rtl |= {part: rtl_source(part, core.name) for part in _PROCESSOR}
+    files = {f"rtl/{core.name}_{part}.sv": text for part, text in rtl.items()}
+    files["files.f"] = "".join(f"{name}\n" for name in files)
+    testbench = rtl_source("tb", core.name).replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
+    files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core)}
+    files |= {name: render(name, **values) for name in ("microcode.txt", "README.md")}
+    return write_bundle(Path(folder), manifest, files | _sources(core), force=force)
+
+
+def _modules(core: Core) -> Iterable[Module]:
+    return [*(module for module, _ in core.processor.groups), core.processor.digits]
+
+
+def _manifest(core: Core) -> Manifest:
+    return Manifest(
+        format=FORMAT,
+        generator=f"Curvesmith {version('curvesmith')}",
+        name=core.name,
+        top=f"{core.name}_core",
+        curve=core.curve.name,
+        method=core.design.method,
+        field_bits=core.curve.field_bits,
+        scalar_bits=core.curve.scalar_bits,
+        constant_time=core.program.constant_time,
+        operations=["kp"],
+        cycles=round(core.cycles.mean),
+        # Even a scalar of all ones, with every sum exceptional, stays well within this.
+        cycle_limit=min(4 * core.cycles.most + 1000, 2**31 - 1),
+    )
+
+
+def _parameters(core: Core) -> Parameters:
+    machine, microcode = core.compilation.machine, core.compilation.microcode
+    layout, units = microcode.layout, machine.field_units
+
+    def for_each_unit(numbers: Iterable[int | None]) -> Vector:
+        return Vector(int.from_bytes(bytes(number or 0 for number in numbers), "little"), 8 * len(units))
+
+    parameters: dict[str, int | Vector] = {
+        "FieldBits": core.curve.field_bits,
+        "ScalarBits": core.curve.scalar_bits,
+        "Modulus": Vector(core.curve.p, core.curve.field_bits),
+        "Units": len(units),
+        "FirstMultiplier": 2,
+        "FirstAdder": 2 + core.processor.multipliers,
+        "FirstInverter": 2 + core.processor.multipliers + core.processor.adders,
+        "UnitLane": for_each_unit(unit.lane for unit in units),
+        "UnitPort": for_each_unit(unit.port for unit in units),
+        "Lanes": machine.lanes,
+        "WritePorts": machine.ports,
+        "Registers": microcode.registers,
+        "Forwarding": machine.forwarding,
+        "CallDepth": microcode.call_depth,
+        "AddressBits": layout.sizes.address,
+        "FlagAddressBits": layout.sizes.flag_address,
+        "IndexBits": layout.sizes.index,
+        # A power of two, so that choosing a flag register needs no multiplication.
+        "FlagStride": 1 << (layout.sizes.index - 1).bit_length(),
+        "SourceBits": layout.sizes.source,
+        "UnitBits": layout.unit_bits,
+        "MicroAddressBits": layout.sizes.micro_address,
+        "RepeatBits": layout.sizes.repeats,
+        "PauseBits": layout.sizes.pause,
+        "IssueBits": layout.issue.bits,
+        "WriteBits": layout.write.bits,
+    }
+    for module in _modules(core):
+        parameters |= module.parameters
+    return parameters
+
+
+def _vectors(core: Core) -> str:
+    """The model gives the cycles; and its results must be the engine's, or no bundle is written."""
+    lines = []
+    for vector in standard_vectors(core.curve):
+        run = core.compilation.model.run(vector.k, vector.x, vector.y)
+        if not is_right(core.curve, vector, run.outcome):
+            raise CheckError(
+                f"the compiled core disagrees with the engine for k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
+            )
+        numbers = (vector.k, vector.x, vector.y, run.outcome.status, run.outcome.x, run.outcome.y, run.cycles)
+        lines.append(" ".join(f"{number:x}" for number in numbers) + "\n")
+    return "".join(lines)
+
+
+def _sources(core: Core) -> dict[str, str]:
+    """The design, with every file that it needs beside it."""
+    keys = core.design.model_dump(exclude_none=True)
+    keys["curve"] = core.curve.name if core.curve.is_named else CURVE_FILE
+    keys["formulas"] = {operation: f"{operation}.formula" for operation in core.formulas}
+    keys["scheduler"]["stored"] = "schedule.json"
+    files = {f"{operation}.formula": formula.standalone_text for operation, formula in core.formulas.items()}
+    if not core.curve.is_named:
+        files[CURVE_FILE] = core.curve.to_toml()
+    return files | {
+        "design.toml": tomli_w.dumps({key: value for key, value in keys.items() if value != {}}),
+        "schedule.json": schedule_text(core.design, core.curve, core.compilation.stored),
+    }

@@ -1,0 +1,1 @@
+"""The `curvesmith` command: parses arguments, calls the library, prints."""

@@ -1,0 +1,109 @@
+"""The commands that need only the engine."""
+
+from typing import Annotated
+
+import typer
+
+import curvesmith
+from curvesmith import Curve
+from curvesmith.cli.arguments import CURVE_HELP, SCALAR_HELP, PointOption, read_point, read_scalar
+from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
+
+Width = Annotated[
+    int | None, typer.Option("--width", "-w", min=0, max=2**16, help="The window's width in bits.")
+]
+
+
+def curves(
+    name: Annotated[str | None, typer.Argument(help=CURVE_HELP)] = None, as_json: AsJson = False
+) -> None:
+    """List the catalogue of curves, or show one curve."""
+    if name is not None:
+        facts = _describe(curvesmith.curve(name))
+        if as_json:
+            print_json(facts)
+        else:
+            print_facts(
+                {
+                    key: ", ".join(value) or None if isinstance(value, list) else value
+                    for key, value in facts.items()
+                }
+            )
+    elif as_json:
+        print_json({"curves": [_describe(curve) for curve in curvesmith.curves()]})
+    else:
+        rows = [
+            (each.name, each.form, each.field_bits, ", ".join(each.aliases)) for each in curvesmith.curves()
+        ]
+        print_table(("name", "form", "bits", "also called"), rows)
+
+
+def _describe(curve: Curve) -> dict[str, object]:
+    generator = curve.generator if curve.has_generator else None
+    return {
+        "name": curve.name,
+        "aliases": curve.aliases,
+        "form": curve.form,
+        "field_bits": curve.field_bits,
+        "p": big(curve.p),
+        **{name: big(value) for name, value in curve.parameters.items()},
+        "gx": big(generator and generator.x),
+        "gy": big(generator and generator.y),
+        "order": big(curve.order),
+        "cofactor": big(curve.cofactor),
+        "warnings": curve.warnings,
+    }
+
+
+def mul(
+    curve: Annotated[str, typer.Option("--curve", "-c", help=CURVE_HELP)],
+    scalar: Annotated[str, typer.Option("--scalar", "-k", help=SCALAR_HELP)],
+    point: PointOption = None,
+    method: Annotated[
+        str,
+        typer.Option(
+            "--method",
+            "-m",
+            help="window and ladder take constant time. All others (binary, naf, wnaf, ...) are variable-time and leak the scalar.",
+        ),
+    ] = "window",
+    width: Width = None,
+    coordinates: Annotated[str | None, typer.Option(help="affine, homogeneous or jacobian.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compute kP on this CPU."""
+    base = read_point(curvesmith.curve(curve), point)
+    constant_time = curvesmith.methods().get(method, False)
+    result = (base.mul if constant_time else base.mul_vartime)(
+        read_scalar(scalar), method, width, coordinates
+    )
+    if not constant_time:
+        note(f"note: method '{method}' is variable-time, and leaks the scalar")
+    if as_json:
+        facts = {"x": big(result.x), "y": big(result.y), "infinity": result.is_infinity}
+        print_json(facts | {"curve": base.curve.name, "method": method, "constant_time": constant_time})
+    elif result.is_infinity:
+        print("infinity")
+    else:
+        print_facts({"x": big(result.x), "y": big(result.y)})
+
+
+def recode(
+    scalar: Annotated[str, typer.Argument(metavar="K", help=SCALAR_HELP)],
+    method: Annotated[str, typer.Option("--method", "-m", help="binary, naf, wnaf, naf013 or window.")],
+    width: Width = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the digits of a scalar."""
+    digits = curvesmith.recode(read_scalar(scalar), method, width)
+    weight = sum(digit != 0 for digit in digits)
+    if as_json:
+        print_json({"digits": digits, "weight": weight, "method": method})
+    else:
+        print_facts(
+            {
+                "digits, highest first": " ".join(map(str, reversed(digits))) or 0,
+                "length": len(digits),
+                "weight": weight,
+            }
+        )

@@ -1,0 +1,156 @@
+"""The commands that run a tool on a bundle."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import curvesmith
+from curvesmith import Curve
+from curvesmith.cli.arguments import SCALAR_HELP, PointOption, read_point, read_scalar
+from curvesmith.cli.output import AsJson, big, note, print_facts, print_json
+from curvesmith.errors import InputError
+
+if TYPE_CHECKING:
+    from curvesmith.flows import SimulatedRun
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A bundle that `build` wrote.")]
+
+_MOST_SHOWN = 8
+
+
+def sim(
+    folder: Folder,
+    scalar: Annotated[str | None, typer.Option("--scalar", "-k", help=SCALAR_HELP)] = None,
+    point: PointOption = None,
+    vectors: Annotated[
+        Path | None, typer.Option(help="A CAVP file, or a table of k, x, y and the expected x, y.")
+    ] = None,
+    random: Annotated[int, typer.Option(min=0, max=10**6, metavar="N", help="Run N random jobs.")] = 0,
+    seed: Annotated[int, typer.Option(help="The seed of the random jobs.")] = 0,
+    op: Annotated[str, typer.Option(help="The operation, from the manifest's list.")] = "kp",
+    simulator: Annotated[str, typer.Option(help="cxxrtl, verilator or icarus.")] = "cxxrtl",
+    waves: Annotated[Path | None, typer.Option(help="Record a VCD file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate a core's RTL and compare it with the engine. With no jobs named, run the standard ones."""
+    from curvesmith.bundle import open_bundle
+    from curvesmith.design.vectors import Vector, random_vectors, standard_vectors
+    from curvesmith.flows import simulate
+    from curvesmith.flows.vector_files import read_vectors
+
+    bundle = open_bundle(folder)
+    if op.lower() not in (*bundle.manifest.operations, "0", "mul"):
+        raise InputError(f"this core has no operation '{op}'; it has {', '.join(bundle.manifest.operations)}")
+    jobs = []
+    if scalar is not None or point is not None:
+        k = random_vectors(bundle.curve, 1, seed)[0].k if scalar is None else read_scalar(scalar)
+        jobs.append(Vector(k, *_coordinates(bundle.curve, point)))
+    if vectors is not None:
+        jobs += read_vectors(vectors, bundle.curve)
+    jobs += random_vectors(bundle.curve, random, seed)
+    jobs = jobs or standard_vectors(bundle.curve)
+
+    note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} with {simulator}")
+    result = simulate(bundle, jobs, simulator=simulator, waves=waves)
+    if as_json:
+        totals = {
+            "passed": result.passed,
+            "failed": result.failed,
+            "simulator": simulator,
+            "obtained": "simulated",
+        }
+        print_json(
+            totals
+            | {
+                "constant_time": bundle.manifest.constant_time,
+                "runs": [_run_facts(run) for run in result.runs],
+            }
+        )
+    else:
+        shown = [(n, run) for n, run in enumerate(result.runs, 1) if run.problem or len(jobs) <= _MOST_SHOWN]
+        for number, run in shown[:_MOST_SHOWN]:
+            _print_run(number, run)
+        counts = [run.cycles for run in result.runs if run.outcome and run.outcome.status <= 1]
+        if counts:
+            spread = f" on average, from {min(counts):,} to {max(counts):,}" if len(set(counts)) > 1 else ""
+            print(f"{sum(counts) / len(counts):,.0f} cycles{spread} (simulated)")
+        print(f"{result.passed} agree with the engine, {result.failed} do not")
+    raise typer.Exit(1 if result.failed else 0)
+
+
+def _coordinates(curve: Curve, text: str | None) -> tuple[int, int]:
+    """A plain x,y goes to the core unchecked, since checking it is the core's job."""
+    if text is not None and text.count(",") == 1:
+        x, y = (curvesmith.parse_integer(part) for part in text.strip().strip("()").split(","))
+        return x, y
+    point = read_point(curve, text)
+    if point.x is None or point.y is None:
+        raise InputError("a core takes an affine point, and infinity has no coordinates")
+    return point.x, point.y
+
+
+def _run_facts(run: "SimulatedRun") -> dict[str, object]:
+    outcome = run.outcome
+    has_point = outcome is not None and outcome.status == 0
+    return {
+        "x": big(outcome.x) if outcome and has_point else None,
+        "y": big(outcome.y) if outcome and has_point else None,
+        "infinity": outcome is not None and outcome.status == 1,
+        "status": outcome and outcome.status.value,
+        "meaning": outcome and outcome.status.meaning,
+        "cycles": run.cycles,
+        "passed": run.problem is None,
+        "problem": run.problem,
+    }
+
+
+def _print_run(number: int, run: "SimulatedRun") -> None:
+    facts = _run_facts(run)
+    status = f"status {facts['status']} ({facts['meaning']})" if run.outcome else "no result"
+    print(
+        f"job {number}: {status} after {run.cycles:,} cycles"
+        + (f"; FAILED: {run.problem}" if run.problem else "")
+    )
+    print_facts({"  x": facts["x"], "  y": facts["y"]})
+
+
+def synth(
+    folder: Folder,
+    target: Annotated[str, typer.Option(help="xc5v, xc7, ecp5 or cyclonev.")],
+    route: Annotated[
+        bool, typer.Option("--route", help="Place and route, for the clock rate. ECP5 only.")
+    ] = False,
+    device: Annotated[
+        str | None, typer.Option(help="The ECP5 to route for: 12k, 25k, 45k or 85k. [default: 85k]")
+    ] = None,
+    freq: Annotated[float, typer.Option(metavar="MHZ", help="The router's goal.")] = 150.0,
+    seed: Annotated[int, typer.Option(min=0, help="The router's seed.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Synthesise a core for an FPGA family, and report its area."""
+    from curvesmith.bundle import open_bundle
+    from curvesmith.flows import synthesise
+
+    bundle = open_bundle(folder)
+    note(
+        f"{'routing' if route else 'synthesising'} {bundle.manifest.top} for {target}; this can take minutes"
+    )
+    result = synthesise(bundle, target, route=route, device=device, frequency=freq, seed=seed)
+    obtained = "routed" if route else "synthesised"
+    time = round(bundle.manifest.cycles / result.fmax_mhz, 1) if result.fmax_mhz else None
+    if as_json:
+        print_json(asdict(result) | {"cycles": bundle.manifest.cycles, "time_us": time, "obtained": obtained})
+        return
+    print_facts(
+        {
+            "LUTs": f"{result.luts:,} ({result.memory_luts:,} as memory)",
+            "flip-flops": f"{result.ffs:,}",
+            "DSPs": result.dsps,
+            "block RAMs": result.brams,
+            "Fmax": result.fmax_mhz and f"{result.fmax_mhz} MHz on the ECP5-{result.device}, speed 8",
+            "time of a kP": time and f"{time:,} µs",
+            "obtained": f"{obtained}, with {' and '.join(result.tools)}",
+        }
+    )

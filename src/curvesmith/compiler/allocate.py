@@ -1,0 +1,109 @@
+"""Gives each variable, temporary and constant a register, sharing those whose lives do not meet."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations, count
+
+from curvesmith.compiler.instructions import Constant, Place, Temporary
+from curvesmith.compiler.machine import Machine
+from curvesmith.compiler.schedule.search import Plan
+from curvesmith.program.block import Block, Kind, Variable
+from curvesmith.program.liveness import liveness
+from curvesmith.program.structure import Program
+
+#: A place; a temporary belongs to one block.
+_Owner = tuple[Place, Block | None]
+#: First and last cycle.
+_Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """Field registers count from 0. Flag registers count from 1, as flag 0 is always clear."""
+
+    addresses: Mapping[_Owner, int]
+
+    def address(self, place: Place, block: Block | None = None) -> int:
+        return self.addresses[_owner(place, block)]
+
+    @property
+    def registers(self) -> int:
+        return self._count(field=True)
+
+    @property
+    def flags(self) -> int:
+        return self._count(field=False)
+
+    def _count(self, *, field: bool) -> int:
+        used = (
+            address for (place, _), address in self.addresses.items() if (place.kind is Kind.FIELD) == field
+        )
+        return max(used, default=0) + 1
+
+
+def allocate(program: Program, plans: Mapping[Block, Plan], machine: Machine) -> Allocation:
+    after = liveness(program).after
+    conflicts: dict[_Owner, set[_Owner]] = {}
+    for block, plan in plans.items():
+        lives = _lives(plan, after.get(block, ()), machine)
+        for place in lives:
+            conflicts.setdefault(_owner(place, block), set())
+        for a, b in combinations(lives, 2):
+            if (a.kind is Kind.FIELD) == (b.kind is Kind.FIELD) and _meet(lives[a], lives[b]):
+                conflicts[_owner(a, block)].add(_owner(b, block))
+                conflicts[_owner(b, block)].add(_owner(a, block))
+
+    # A table's entries must be neighbours, so they are placed together, and first.
+    groups: dict[object, dict[_Owner, int]] = defaultdict(dict)
+    for owner in conflicts:
+        place = owner[0]
+        if isinstance(place, Variable) and place.position is not None:
+            groups[place.name][owner] = place.position
+        elif not isinstance(place, Constant):
+            groups[owner][owner] = 0
+    constants = [owner for owner in conflicts if isinstance(owner[0], Constant)]
+    addresses = {owner: address for address, owner in enumerate(constants)}
+    for group in sorted(groups.values(), key=lambda group: (-len(group), next(iter(group))[1] is not None)):
+        taken = {
+            addresses[other] - position
+            for owner, position in group.items()
+            for other in conflicts[owner]
+            if other in addresses
+        }
+        lowest = len(constants) if next(iter(group))[0].kind is Kind.FIELD else 1
+        base = next(base for base in count(lowest) if base not in taken)
+        addresses |= {owner: base + position for owner, position in group.items()}
+    return Allocation(addresses)
+
+
+def _owner(place: Place, block: Block | None) -> _Owner:
+    return place, block if isinstance(place, Temporary) else None
+
+
+def _meet(first: Iterable[_Span], second: list[_Span]) -> bool:
+    return any(a <= d and c <= b for a, b in first for c, d in second)
+
+
+def _lives(plan: Plan, live_after: Iterable[Variable], machine: Machine) -> dict[Place, list[_Span]]:
+    """The cycles in which each place must hold its value, in order of first use."""
+    schedule = plan.schedule
+    lives: dict[Place, list[_Span]] = {}
+    for instruction, start in zip(plan.instructions, schedule.starts, strict=True):
+        for place in instruction.reads:
+            spans = lives.setdefault(place, [(0, 0)])
+            spans[-1] = spans[-1][0], max(spans[-1][1], start)
+        if result := instruction.result:
+            visible = start + machine.timing(instruction.opcode).latency + machine.settling(result.kind)
+            lives.setdefault(result, []).append((visible, visible))
+    for variable in sorted(live_after, key=str):
+        spans = lives.setdefault(variable, [(0, 0)])
+        spans[-1] = spans[-1][0], schedule.length
+
+    if period := schedule.period:
+        for place, spans in lives.items():
+            if isinstance(place, Temporary):
+                spans += [(first + period, last + period) for first, last in spans]
+            else:
+                spans[:] = [(0, schedule.length + period)]
+    return dict(sorted(lives.items(), key=lambda life: life[1][0][0]))

@@ -1,0 +1,173 @@
+"""Compiles a Program for a Machine: lowers it, plans and checks each block, allocates and encodes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from curvesmith.compiler.allocate import allocate
+from curvesmith.compiler.encode import Microcode, encode
+from curvesmith.compiler.instructions import Constant, Instruction
+from curvesmith.compiler.inversion import without_inverter
+from curvesmith.compiler.lower import with_conversions
+from curvesmith.compiler.machine import Machine, Opcode
+from curvesmith.compiler.model import PIPELINE_CYCLES, Model
+from curvesmith.compiler.schedule.checker import check_schedule
+from curvesmith.compiler.schedule.listing import Priority, list_schedule
+from curvesmith.compiler.schedule.problem import Problem, Schedule
+from curvesmith.compiler.schedule.search import Effort, Plan, Setting, plan_block
+from curvesmith.errors import CheckError
+from curvesmith.program.block import Block
+from curvesmith.program.liveness import without_dead_code
+from curvesmith.program.structure import Program, Repeat, While, walk
+from curvesmith.program.verifier import verify
+
+Thoroughness = Literal["quick", "list", "solver"]
+
+#: The effort for a block that takes most of the time, and for the others.
+_EFFORTS: Mapping[Thoroughness, tuple[Effort, Effort]] = {
+    "quick": (Effort(24), Effort(2)),
+    "list": (Effort(400), Effort(60)),
+    "solver": (Effort(400, 1.0), Effort(60)),
+}
+_HOT_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class StoredPlan:
+    """What a bundle keeps of a Plan, so that a rebuild needs no search."""
+
+    form: dict[int, int]
+    schedule: Schedule
+    levels: int
+    lower_bound: int
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """`program` is the lowered one, whose blocks have the plans."""
+
+    program: Program
+    machine: Machine
+    plans: Mapping[Block, Plan]
+
+    @cached_property
+    def microcode(self) -> Microcode:
+        return encode(
+            self.program, self.plans, allocate(self.program, self.plans, self.machine), self.machine
+        )
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.program, self.machine, self.microcode)
+
+    @property
+    def estimated_cycles(self) -> float:
+        """The sum of the blocks' lengths, without the few cycles that branches take."""
+        total = float(PIPELINE_CYCLES)
+        for block, runs in self.program.blocks.items():
+            schedule = self.plans[block].schedule
+            total += runs * schedule.cycles + schedule.length - schedule.cycles
+        return total
+
+    @property
+    def stored(self) -> dict[str, StoredPlan]:
+        return {
+            block.name: StoredPlan(
+                dict(sorted(plan.form.items())), plan.schedule, plan.levels, plan.lower_bound
+            )
+            for block, plan in self.plans.items()
+        }
+
+    def uses(self, opcode: Opcode) -> bool:
+        return any(each.opcode is opcode for plan in self.plans.values() for each in plan.instructions)
+
+
+def compile_program(
+    program: Program,
+    machine: Machine,
+    *,
+    thoroughness: Thoroughness = "solver",
+    pipelining: bool = True,
+    stored: Mapping[str, StoredPlan] | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Compilation:
+    """Every schedule, searched or `stored`, passes the independent checker."""
+    verify(program)
+    program = lowered(program, machine)
+    runs = program.blocks
+    work = {block: times * len(block.nodes) for block, times in runs.items()}
+    hot, cold = _EFFORTS[thoroughness]
+
+    plans: dict[Block, Plan] = {}
+    for block in runs:
+        setting = _setting(block, program, machine, pipelining)
+        if stored is None:
+            is_hot = runs[block] > 1 and work[block] >= _HOT_SHARE * sum(work.values())
+            if is_hot and progress:
+                progress(f"scheduling {block.name}")
+            plan = plan_block(setting, hot if is_hot else cold)
+        elif (kept := stored.get(block.name)) and (setting.pipelined or kept.schedule.period is None):
+            plan = Plan(
+                kept.form, setting.instructions(kept.form), kept.schedule, kept.levels, kept.lower_bound
+            )
+        else:
+            raise CheckError(f"no stored schedule fits block '{block.name}'")
+        _check(setting, plan)
+        plans[block] = plan
+
+    if loads := _constant_loads(plans, machine):
+        block = Block("constants", (), {})
+        _check(Setting(block, program.field, machine), loads)
+        program, plans = replace(program, body=(block, *program.body)), {block: loads, **plans}
+    return Compilation(program, machine, plans)
+
+
+def lowered(program: Program, machine: Machine) -> Program:
+    program = program.rewritten(lambda block: [with_conversions(block, program.field, machine)])
+    if not machine.able[Opcode.INVERT]:
+        program = without_inverter(program, machine)
+    return without_dead_code(program)
+
+
+def _setting(block: Block, program: Program, machine: Machine, pipelining: bool) -> Setting:
+    statements = [statement for statement, _ in walk(program.body)]
+    loops = [
+        loop
+        for loop in statements
+        if (isinstance(loop, While) or (isinstance(loop, Repeat) and loop.count > 1))
+        and any(inner is block for inner, _ in walk(loop.body))
+    ]
+    setting = Setting(block, program.field, machine, looped=bool(loops))
+    # The first and last half-run of a pipelined loop are stored at each place where it stands.
+    own = [loop for loop in loops if loop.body == (block,)]
+    if pipelining and len(own) == statements.count(block) <= 2:
+        conditions = {loop.flag if isinstance(loop, While) else None for loop in own}
+        if len(conditions) == 1:
+            return replace(setting, pipelined=True, condition=conditions.pop())
+    return setting
+
+
+def _check(setting: Setting, plan: Plan) -> None:
+    schedule = plan.schedule
+    check_schedule(
+        setting.block.name,
+        plan.instructions,
+        setting.machine,
+        starts=schedule.starts,
+        units=schedule.units,
+        length=schedule.length,
+        period=schedule.period,
+        condition=setting.condition,
+    )
+
+
+def _constant_loads(plans: Mapping[Block, Plan], machine: Machine) -> Plan | None:
+    """Fills the registers of the constants that loops use."""
+    places = (place for plan in plans.values() for each in plan.instructions for place in each.reads)
+    constants = dict.fromkeys(place for place in places if isinstance(place, Constant))
+    if not constants:
+        return None
+    loads = [Instruction(Opcode.LOAD, (), constant, constant.stored) for constant in constants]
+    problem = Problem(loads, machine)
+    return Plan({}, loads, list_schedule(problem, Priority(problem)), 0, problem.length_bound())

@@ -1,0 +1,269 @@
+"""Lays the scheduled blocks out as microcode, with the branches and calls that join them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from curvesmith.compiler.allocate import Allocation
+from curvesmith.compiler.instructions import Instruction, Operand, Place
+from curvesmith.compiler.machine import Machine, Opcode
+from curvesmith.compiler.microword import Fields, Flow, Layout, Sizes, bits_for
+from curvesmith.compiler.schedule.search import Plan
+from curvesmith.program.block import Block, Kind, Variable
+from curvesmith.program.structure import Body, If, Program, Repeat, Statement, Stop, While, walk
+
+#: The first sources of a load; the constants follow.
+PORTS = ("x", "y")
+
+
+@dataclass(frozen=True)
+class Microcode:
+    """`blocks` and `notes` say, for each word, where it comes from and what it does."""
+
+    layout: Layout
+    words: Sequence[int]
+    constants: Sequence[int]
+    registers: int
+    call_depth: int
+    blocks: Sequence[str]
+    notes: Sequence[Sequence[str]]
+
+
+def encode(
+    program: Program, plans: Mapping[Block, Plan], allocation: Allocation, machine: Machine
+) -> Microcode:
+    assembler = _Assembler(program, plans, allocation, machine)
+    words = assembler.words
+    for word in words:
+        word.fields["flow"] = {
+            "pause": word.cycles - 1,
+            "kind": word.flow,
+            "condition": word.condition and allocation.address(word.condition),
+            "target": word.target and word.target.address,
+            "repeats": word.repeats,
+        }
+    registers = max(2, allocation.registers)
+    sizes = Sizes(
+        address=bits_for(registers - 1),
+        flag_address=bits_for(allocation.flags - 1),
+        index=bits_for(program.digits.entries - 1),
+        source=bits_for(len(assembler.sources) - 1),
+        micro_address=bits_for(len(words) - 1),
+        repeats=bits_for(max(word.repeats for word in words)),
+        pause=bits_for(max(word.cycles for word in words) - 1),
+    )
+    layout = Layout(machine, sizes)
+    return Microcode(
+        layout,
+        [layout.word.pack(word.fields) for word in words],
+        [source for source in assembler.sources if isinstance(source, int)],
+        registers,
+        _call_depth(words),
+        [word.block for word in words],
+        [word.notes + word.flow_note for word in words],
+    )
+
+
+@dataclass(eq=False)
+class _Label:
+    address: int = -1
+
+
+@dataclass
+class _Word:
+    block: str
+    cycles: int = 1
+    fields: Fields = field(default_factory=lambda: defaultdict(dict))
+    notes: list[str] = field(default_factory=list)
+    flow: Flow = Flow.NEXT
+    condition: Variable | None = None
+    target: _Label | None = None
+    repeats: int = 0
+
+    @property
+    def flow_note(self) -> list[str]:
+        parts = [f"wait {self.cycles - 1}"] * (self.cycles > 1)
+        if self.flow is not Flow.NEXT:
+            details = [self.flow.value, self.condition, self.target and f"@{self.target.address}"]
+            details.append(self.repeats and f"{self.repeats + 1} times")
+            parts.append(" ".join(str(detail) for detail in details if detail))
+        return [", ".join(parts)] if parts else []
+
+
+def _call_depth(words: Sequence[_Word], address: int = 0) -> int:
+    """The frames that the routine at `address` needs, and at least one. A routine ends at its return."""
+    targets = set()
+    for word in words[address:]:
+        if word.flow is Flow.CALL and word.target:
+            targets.add(word.target.address)
+        if word.flow is Flow.RETURN:
+            break
+    return max((1 + _call_depth(words, target) for target in targets), default=0 if address else 1)
+
+
+class _Assembler:
+    def __init__(
+        self, program: Program, plans: Mapping[Block, Plan], allocation: Allocation, machine: Machine
+    ) -> None:
+        self.words: list[_Word] = []
+        self.sources: list[int | str] = list(PORTS)
+        self._plans = plans
+        self._allocation = allocation
+        self._machine = machine
+        self._places = Counter(
+            statement for statement, _ in walk(program.body) if isinstance(statement, Block)
+        )
+        self._routines: dict[object, _Label] = {}
+        self._unwritten: list[tuple[_Label, Callable[[], None]]] = []
+        # Whether the last word may take a flow field, and the flags that settle too late for it.
+        self._open = False
+        self._unsettled: set[Place] = set()
+
+        self._body((*program.body, Stop()))
+        while self._unwritten:
+            label, write = self._unwritten.pop(0)
+            self._mark(label)
+            write()
+            self._flow(Flow.RETURN)
+
+    def _body(self, body: Body) -> None:
+        for statement in body:
+            self._statement(statement)
+
+    def _statement(self, statement: Statement) -> None:
+        match statement:
+            case Block() if self._places[statement] > 1 and len(self._plans[statement].instructions) > 1:
+                self._repeat(1, (statement,))
+            case Block():
+                self._run(statement)
+            case Stop():
+                self._flow(Flow.EXIT)
+            case Repeat():
+                self._repeat(statement.count, statement.body)
+            case If() | While():
+                end, again = _Label(), _Label()
+                self._flow(Flow.IF_CLEAR, statement.flag, end)
+                if isinstance(statement, If):
+                    self._body(statement.body)
+                elif block := self._pipelined(statement.body):
+                    last = _Label()
+                    self._run(block, stages=(0,))
+                    self._flow(Flow.IF_CLEAR, statement.flag, last)
+                    self._mark(again)
+                    self._run(block, stages=(0, 1))
+                    self._flow(Flow.IF_SET, statement.flag, again)
+                    self._mark(last)
+                    self._run(block, stages=(1,))
+                else:
+                    self._mark(again)
+                    self._body(statement.body)
+                    self._flow(Flow.IF_SET, statement.flag, again)
+                self._mark(end)
+
+    def _repeat(self, count: int, body: Body) -> None:
+        only = body[0] if len(body) == 1 and isinstance(body[0], Block) else None
+        if block := self._pipelined(body):
+            self._run(block, stages=(0,))
+            self._call(count - 1, body, lambda: self._run(block, stages=(0, 1)))
+            self._run(block, stages=(1,))
+        else:
+            self._call(count, body, lambda: self._run(only) if only else self._body(body))
+
+    def _pipelined(self, body: Body) -> Block | None:
+        if len(body) == 1 and isinstance(body[0], Block) and self._plans[body[0]].schedule.period:
+            return body[0]
+        return None
+
+    def _call(self, count: int, body: Body, write: Callable[[], None]) -> None:
+        if count:
+            if body not in self._routines:
+                self._routines[body] = _Label()
+                self._unwritten.append((self._routines[body], write))
+            self._flow(Flow.CALL, None, self._routines[body], count - 1)
+
+    def _mark(self, label: _Label) -> None:
+        label.address = len(self.words)
+        self._open = False
+
+    def _flow(
+        self, flow: Flow, condition: Variable | None = None, target: _Label | None = None, repeats: int = 0
+    ) -> None:
+        """Rides on the last word where it can, and otherwise takes a cycle."""
+        if not self._open:
+            self.words.append(_Word("control flow"))
+        elif condition in self._unsettled:
+            self.words[-1].cycles += 1
+        word = self.words[-1]
+        word.flow, word.condition, word.target, word.repeats = flow, condition, target, repeats
+        self._open = False
+
+    def _run(self, block: Block, stages: tuple[int, ...] | None = None) -> None:
+        """Writes the block; or, of a pipelined loop, the given halves of a run, side by side."""
+        plan = self._plans[block]
+        period = plan.schedule.cycles
+        cycles = plan.schedule.length - period if stages == (1,) else period
+        if not cycles:
+            return
+        words = {0: _Word(block.name)}
+
+        def at(time: int) -> _Word:
+            stage, cycle = divmod(time, period)
+            return words.setdefault(cycle, _Word(block.name)) if stage in (stages or (0,)) else _Word("")
+
+        self._unsettled = set()
+        for instruction, start, unit in zip(
+            plan.instructions, plan.schedule.starts, plan.schedule.units, strict=True
+        ):
+            done = start + self._machine.timing(instruction.opcode).latency
+            self._place(block, instruction, unit, at(start), at(done))
+            if (
+                instruction.result
+                and done + self._machine.settling(instruction.result.kind) >= plan.schedule.length
+            ):
+                self._unsettled.add(instruction.result)
+
+        times = sorted(words)
+        for time, following in zip(times, [*times[1:], cycles], strict=True):
+            words[time].cycles = following - time
+            self.words.append(words[time])
+        self._open = True
+
+    def _place(self, block: Block, instruction: Instruction, number: int, issue: _Word, write: _Word) -> None:
+        def address(place: Place | None) -> int:
+            return self._allocation.address(place, block) if place else 0
+
+        def encoded(operand: Operand) -> Fields:
+            return {
+                "address": address(operand.rows[0][0]),
+                "alternative": address(operand.rows[1][0]) if operand.select else 0,
+                "select": address(operand.select),
+                "index": address(operand.index),
+            }
+
+        unit, result = self._machine.units[number], instruction.result
+        issue.notes.append(f"{unit.name}: {instruction}")
+        if unit.lane is None:
+            flags = dict(
+                zip("ab", (address(operand.rows[0][0]) for operand in instruction.operands), strict=False)
+            )
+            issue.fields["control"] = flags | {
+                "op": instruction.opcode,
+                "immediate": instruction.immediate,
+                "result": address(result),
+            }
+            return
+
+        # The adder negates by subtracting from a cleared first operand.
+        ports = "b" if instruction.opcode is Opcode.NEGATE else "ab"
+        fields: Fields = dict(zip(ports, map(encoded, instruction.operands), strict=False))
+        if instruction.opcode is Opcode.LOAD:
+            if instruction.immediate not in self.sources:
+                self.sources.append(instruction.immediate)
+            fields["source"] = self.sources.index(instruction.immediate)
+        issue.fields["issues"][unit.lane] = fields | {"unit": number + 1, "op": instruction.opcode}
+        if result and result.kind is Kind.FIELD:
+            write.fields["writes"][unit.port] = {"unit": number + 1, "address": address(result)}
+            write.notes.append(f"r{address(result)} ({result}) <- {unit.name}")
+        elif result:
+            write.fields["verdict"] = {"unit": number + 1, "result": address(result)}
+            write.notes.append(f"f{address(result)} ({result}) <- {unit.name}")

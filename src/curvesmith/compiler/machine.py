@@ -1,0 +1,100 @@
+"""The Machine: what the compiler knows about the processor's units and ports.
+
+An instruction issued in cycle t reads its operands in t, and writes its result in t + latency. A
+field result can be read one cycle after it is written, or at once with forwarding. Flags steer
+register addresses, so they are read a cycle early and can be used two cycles after.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from curvesmith.program.block import Kind
+
+
+class Opcode(Enum):
+    """What a unit can be told to do."""
+
+    LOAD = "load"
+    OUTPUT = "output"
+    MULTIPLY = "multiply"
+    ADD = "add"
+    SUBTRACT = "subtract"
+    NEGATE = "negate"
+    COPY = "copy"
+    HALVE = "halve"
+    EQUAL = "equal"
+    IS_ZERO = "is_zero"
+    BELOW = "below"
+    INVERT = "invert"
+    LOGIC = "logic"
+    REPORT = "report"
+    RECODE = "recode"
+    NEXT_DIGIT = "next_digit"
+    DIGIT = "digit"
+
+
+#: These work on flags. They share the microword's control field, and write a result as they issue.
+CONTROL_OPCODES = (Opcode.LOGIC, Opcode.REPORT, Opcode.RECODE, Opcode.NEXT_DIGIT, Opcode.DIGIT)
+FIELD_OPCODES = tuple(opcode for opcode in Opcode if opcode not in CONTROL_OPCODES)
+
+#: Instructions that share hidden state run in program order, each after the last one's interval.
+STREAMS: Mapping[Opcode, str] = {
+    Opcode.RECODE: "digits",
+    Opcode.NEXT_DIGIT: "digits",
+    Opcode.DIGIT: "digits",
+    Opcode.REPORT: "status",
+    Opcode.OUTPUT: "status",
+}
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Cycles from an issue to its result, and to the unit's next issue."""
+
+    latency: int
+    interval: int
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A unit, with the lane that feeds it and the port that takes its results. Control units have neither."""
+
+    name: str
+    timings: Mapping[Opcode, Timing]
+    lane: int | None = None
+    port: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """Field units come first in `units`. Units that share an opcode have the same timing for it.
+
+    A lane is a pair of register read ports. A multiplier returns a·b / `montgomery`.
+    """
+
+    units: tuple[Unit, ...]
+    lanes: int = 1
+    ports: int = 1
+    forwarding: bool = False
+    montgomery: int = 1
+
+    @cached_property
+    def able(self) -> Mapping[Opcode, tuple[int, ...]]:
+        """The indices of the units that run each opcode."""
+        return {
+            opcode: tuple(index for index, unit in enumerate(self.units) if opcode in unit.timings)
+            for opcode in Opcode
+        }
+
+    @property
+    def field_units(self) -> tuple[Unit, ...]:
+        return tuple(unit for unit in self.units if unit.lane is not None)
+
+    def timing(self, opcode: Opcode) -> Timing:
+        return self.units[self.able[opcode][0]].timings[opcode]
+
+    def settling(self, kind: Kind) -> int:
+        """Cycles from the write of a register to the first read that sees it."""
+        return 2 if kind is not Kind.FIELD else 0 if self.forwarding else 1

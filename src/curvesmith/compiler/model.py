@@ -1,0 +1,171 @@
+"""The cycle-exact model: runs the encoded microcode as the processor does, skipping idle cycles."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from curvesmith.compiler.encode import Microcode
+from curvesmith.compiler.machine import Machine, Opcode
+from curvesmith.compiler.microword import Fields, Flow
+from curvesmith.errors import CheckError
+from curvesmith.program.arithmetic import logic, operations
+from curvesmith.program.block import DigitField, Kind, Op, Status
+from curvesmith.program.digits import DigitCursor
+from curvesmith.program.interpreter import Outcome
+from curvesmith.program.structure import Program
+
+#: Cycles outside the microcode: one to fetch the first word, and one to execute the last.
+PIPELINE_CYCLES = 2
+
+
+@dataclass(frozen=True)
+class Run:
+    """`cycles` runs from `start_i` to `done_o`; `spent` divides all but the pipeline's among the blocks."""
+
+    outcome: Outcome
+    cycles: int
+    spent: Mapping[str, int]
+
+
+class Model:
+    """Raises CheckError where the hardware would compute nonsense: a busy unit, or a missing result."""
+
+    def __init__(self, program: Program, machine: Machine, microcode: Microcode) -> None:
+        self.program = program
+        self.machine = machine
+        self.microcode = microcode
+        self.words = [microcode.layout.word.unpack(word) for word in microcode.words]
+        field, plain = program.field, operations(program.field)
+        scale, numerator = (
+            field.invert(machine.montgomery),
+            field.multiply(machine.montgomery, machine.montgomery),
+        )
+        self.arithmetic: Mapping[Opcode, Callable[[int, int], int]] = {
+            Opcode.MULTIPLY: lambda a, b: field.multiply(field.multiply(a, b), scale),
+            Opcode.ADD: field.add,
+            Opcode.SUBTRACT: field.subtract,
+            Opcode.NEGATE: lambda _, b: plain[Op.NEGATE](b),
+            Opcode.COPY: lambda a, _: a,
+            Opcode.HALVE: lambda a, _: plain[Op.HALVE](a),
+            Opcode.EQUAL: lambda a, b: a == b,
+            Opcode.IS_ZERO: lambda a, _: a == 0,
+            Opcode.BELOW: lambda a, b: a < b,
+            Opcode.INVERT: lambda a, _: field.multiply(plain[Op.INVERT](a), numerator),
+        }
+
+    def run(self, k: int, x: int, y: int, limit: int = 1 << 40) -> Run:
+        return _Job(self, k, x, y).run(limit)
+
+
+class _Job:
+    def __init__(self, model: Model, k: int, x: int, y: int) -> None:
+        self._model = model
+        self._machine = model.machine
+        self._sources = [x, y, *model.microcode.constants]
+        self._digits = DigitCursor(model.program.digits, k)
+        self._registers = [0] * (1 << model.microcode.layout.sizes.address)
+        self._flags = [0] * (1 << model.microcode.layout.sizes.flag_address)
+        self._flag_writes: deque[tuple[int, int, int]] = deque()  # cycle seen, address, value
+        self._results: dict[tuple[int, int], int] = {}  # by unit and cycle
+        self._free = [0] * len(model.machine.units)
+        self._outcome = Outcome(Status.OK)
+        self._cycle = 0
+
+    def run(self, limit: int) -> Run:
+        spent: Counter[str] = Counter()
+        stack: list[list[int]] = []  # repeats, entry, resume
+        address = 0
+        while self._cycle < limit:
+            word = self._model.words[address]
+            self._execute(word)
+            flow = word["flow"]
+            spent[self._model.microcode.blocks[address]] += flow["pause"] + 1
+            self._cycle += flow["pause"]
+            self._settle_flags()
+            self._cycle += 1
+            address += 1
+            match flow["kind"]:
+                case Flow.IF_SET | Flow.IF_CLEAR:
+                    if (self._flags[flow["condition"]] & 1) == (flow["kind"] is Flow.IF_SET):
+                        address = flow["target"]
+                case Flow.CALL:
+                    stack.append([flow["repeats"], flow["target"], address])
+                    address = flow["target"]
+                case Flow.RETURN:
+                    stack[-1][0] -= 1
+                    address = stack[-1][1] if stack[-1][0] >= 0 else stack.pop()[2]
+                case Flow.EXIT:
+                    return Run(self._outcome, self._cycle + PIPELINE_CYCLES, spent)
+        raise CheckError(f"the microcode did not finish in {limit} cycles")
+
+    def _execute(self, word: Fields) -> None:
+        self._settle_flags()
+        if self._machine.forwarding:
+            self._write_back(word)
+        for issue in word["issues"]:
+            if issue["unit"]:
+                self._issue(issue)
+        if not self._machine.forwarding:
+            self._write_back(word)
+        if word["control"]["op"]:
+            self._control(word["control"])
+        if word["verdict"]["result"]:
+            self._write_flag(word["verdict"]["result"], self._result(word["verdict"]["unit"]))
+
+    def _issue(self, issue: Fields) -> None:
+        unit, opcode = issue["unit"] - 1, issue["op"]
+        a, b = self._read(issue["a"]), self._read(issue["b"])
+        due = self._occupy(unit, opcode)
+        if opcode is Opcode.LOAD:
+            self._results[unit, due] = self._sources[issue["source"]]
+        elif opcode is not Opcode.OUTPUT:
+            self._results[unit, due] = self._model.arithmetic[opcode](a, b)
+        elif self._outcome.status is Status.OK:
+            self._outcome = Outcome(Status.OK, a, b)
+
+    def _control(self, control: Fields) -> None:
+        opcode, immediate = control["op"], control["immediate"]
+        a, b = self._flags[control["a"]] & 1, self._flags[control["b"]] & 1
+        self._occupy(self._machine.able[opcode][0], opcode)
+        if opcode is Opcode.LOGIC:
+            self._write_flag(control["result"], logic(immediate, a, b))
+        elif opcode is Opcode.DIGIT:
+            self._write_flag(control["result"], self._digits.read(DigitField(immediate)))
+        elif opcode is Opcode.NEXT_DIGIT:
+            self._digits.advance()
+        elif opcode is Opcode.RECODE:
+            self._digits.recode(bool(immediate))
+        elif a and self._outcome.status is Status.OK:
+            self._outcome = Outcome(Status(immediate))
+
+    def _occupy(self, unit: int, opcode: Opcode) -> int:
+        """The cycle of the result."""
+        if self._cycle < self._free[unit]:
+            raise CheckError(
+                f"{self._machine.units[unit].name} is started in cycle {self._cycle}, while busy"
+            )
+        timing = self._machine.units[unit].timings[opcode]
+        self._free[unit] = self._cycle + timing.interval
+        return self._cycle + timing.latency
+
+    def _read(self, operand: Fields) -> int:
+        base = operand["alternative"] if self._flags[operand["select"]] & 1 else operand["address"]
+        return int(self._registers[base + self._flags[operand["index"]]])
+
+    def _write_back(self, word: Fields) -> None:
+        for write in word["writes"]:
+            if write["unit"]:
+                self._registers[write["address"]] = self._result(write["unit"])
+
+    def _result(self, number: int) -> int:
+        result = self._results.pop((number - 1, self._cycle), None)
+        if result is None:
+            raise CheckError(f"{self._machine.units[number - 1].name} has no result in cycle {self._cycle}")
+        return result
+
+    def _write_flag(self, address: int, value: int) -> None:
+        self._flag_writes.append((self._cycle + self._machine.settling(Kind.FLAG), address, int(value)))
+
+    def _settle_flags(self) -> None:
+        while self._flag_writes and self._flag_writes[0][0] <= self._cycle:
+            _, address, self._flags[address] = self._flag_writes.popleft()

@@ -1,0 +1,84 @@
+"""Checks a schedule by playing it, cycle by cycle. It shares no code with the schedulers.
+
+A schedule is right if no unit, lane or port is asked for twice at once, and every read gets the
+value that it would get if the instructions ran one after another.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NoReturn
+
+from curvesmith.compiler.instructions import Instruction, Place
+from curvesmith.compiler.machine import STREAMS, Machine
+from curvesmith.errors import CheckError
+from curvesmith.program.block import Kind, Variable
+
+
+def check_schedule(
+    name: str,
+    instructions: Sequence[Instruction],
+    machine: Machine,
+    *,
+    starts: Sequence[int],
+    units: Sequence[int],
+    length: int,
+    period: int | None = None,
+    condition: Variable | None = None,
+) -> None:
+    def refuse(problem: str) -> NoReturn:
+        raise CheckError(f"the schedule of block '{name}' is wrong: {problem}")
+
+    if not len(instructions) == len(starts) == len(units):
+        refuse(f"it does not place each of the {len(instructions)} instructions once")
+    if period is not None and not 0 < period <= length <= 2 * period:
+        refuse("more than two runs of the loop overlap")
+
+    held: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    writes: dict[Place, list[int]] = defaultdict(list)  # when each value of a place appears, in order
+    reads: list[tuple[Instruction, Place, int, int]] = []  # with the cycle, and the writes before it
+    stream_free: dict[str, int] = {}
+    for begin in (0,) if period is None else (0, period, 2 * period):
+        for instruction, start, number in zip(instructions, starts, units, strict=True):
+            if (
+                not 0 <= number < len(machine.units)
+                or instruction.opcode not in machine.units[number].timings
+            ):
+                refuse(f"'{instruction}' is on a unit that cannot run it")
+            unit = machine.units[number]
+            timing = unit.timings[instruction.opcode]
+            issue = begin + start
+            done = issue + timing.latency
+            held[unit.name].append((issue, issue + timing.interval))
+            held["the control field" if unit.lane is None else f"lane {unit.lane}"].append((issue, issue + 1))
+            reads += [(instruction, place, issue, len(writes[place])) for place in instruction.reads]
+
+            seen = done
+            if (result := instruction.result) is not None:
+                is_field = result.kind is Kind.FIELD
+                seen += (not machine.forwarding) if is_field else 2
+                writes[result].append(seen)
+                if unit.port is not None:
+                    held[f"write port {unit.port}" if is_field else "the verdict port"].append(
+                        (done, done + 1)
+                    )
+                if period is not None and result == condition and seen >= begin + period:
+                    refuse(f"'{condition}' is known too late for the next run")
+            if start < 0 or max(seen, done + 1, issue + timing.interval) > begin + length:
+                refuse(f"'{instruction}' does not lie within the block's {length} cycles")
+            if (stream := STREAMS.get(instruction.opcode)) is not None:
+                if issue < stream_free.get(stream, 0):
+                    refuse(f"'{instruction}' comes before an earlier use of the {stream} has ended")
+                stream_free[stream] = issue + timing.interval
+
+    for resource, spans in held.items():
+        free = 0
+        for first, end in sorted(spans):
+            if first < free:
+                refuse(f"{resource} is used twice in cycle {first}")
+            free = end
+    for place, cycles in writes.items():
+        if cycles != sorted(set(cycles)):
+            refuse(f"the writes to {place} are out of order")
+    for instruction, place, cycle, wanted in reads:
+        if sum(seen <= cycle for seen in writes[place]) != wanted:
+            refuse(f"'{instruction}' reads the wrong value of {place} in cycle {cycle}")

@@ -1,0 +1,102 @@
+"""List scheduling: quick, deterministic for a given random source, and usually close to the best."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from curvesmith.compiler.schedule.problem import Problem, Schedule, Use
+
+#: How often a pipelined loop is placed again after a carried dependence came out late.
+_RETRIES = 8
+
+
+class Priority:
+    """Ranks ready tasks by earliest start, less `urgency` times the path that follows, plus noise."""
+
+    def __init__(self, problem: Problem, random: Random | None = None) -> None:
+        urgency, spread = 0.5, 0.0
+        if random:
+            urgency = 4 ** (4 * random.random() - 3)
+            spread = urgency * max(problem.tails) * random.random() ** 3 / 2
+        self.bias = [(spread * random.random() if random else 0) - urgency * tail for tail in problem.tails]
+
+
+def list_schedule(problem: Problem, priority: Priority) -> Schedule:
+    starts, units = _place(problem, priority, [0] * len(problem.tasks), None)
+    return Schedule(tuple(starts), tuple(units), problem.length(starts))
+
+
+def modulo_schedule(problem: Problem, priority: Priority, period: int) -> Schedule | None:
+    """A loop that goes round in `period` cycles, if this priority finds one."""
+    releases = problem.releases(period)
+    if releases is None:
+        return None
+    for _ in range(_RETRIES):
+        starts, units = _place(problem, priority, releases, period)
+        if not problem.fits(starts, period):
+            return None
+        late = [
+            edge for edge in problem.carried if starts[edge.before] + edge.delay > starts[edge.after] + period
+        ]
+        if not late:
+            return Schedule(tuple(starts), tuple(units), max(period, problem.length(starts)), period)
+        for before, after, delay in late:
+            releases[after] = max(releases[after], starts[before] + delay - period)
+    return None
+
+
+def _place(
+    problem: Problem, priority: Priority, releases: Sequence[int], period: int | None
+) -> tuple[list[int], list[int]]:
+    count = len(problem.tasks)
+    starts, units = list(releases), [0] * count
+    successors: list[list[tuple[int, int]]] = [[] for _ in range(count)]
+    waiting = [0] * count
+    for before, after, delay in problem.edges:
+        successors[before].append((after, delay))
+        waiting[after] += 1
+
+    calendar = _Calendar(period)
+    ready = {task for task in range(count) if not waiting[task]}
+    while ready:
+        # Resources only fill, so a task's start only grows: settle the best one until it stays best.
+        task = min(ready, key=lambda task: (starts[task] + priority.bias[task], task))
+        start, unit = min(
+            (calendar.first_free(uses, starts[task]), unit) for unit, uses in problem.tasks[task].uses.items()
+        )
+        if start > starts[task]:
+            starts[task] = start
+            continue
+        units[task] = unit
+        calendar.reserve(problem.tasks[task].uses[unit], start)
+        ready.remove(task)
+        for after, delay in successors[task]:
+            starts[after] = max(starts[after], start + delay)
+            waiting[after] -= 1
+            if not waiting[after]:
+                ready.add(after)
+    return starts, units
+
+
+class _Calendar:
+    """The busy cycles of each resource, as the bits of an integer."""
+
+    def __init__(self, period: int | None) -> None:
+        self._busy: dict[str, int] = defaultdict(int)
+        self._period = period
+
+    def first_free(self, uses: Sequence[Use], start: int) -> int:
+        while True:
+            for resource, offset, duration in uses:
+                if clash := self._busy[resource] >> (start + offset) & ((1 << duration) - 1):
+                    start += clash.bit_length()
+                    break
+            else:
+                return start
+
+    def reserve(self, uses: Sequence[Use], start: int) -> None:
+        for resource, offset, duration in uses:
+            cycles = ((1 << duration) - 1) << (start + offset)
+            if self._period:  # the runs before and after this one hold the resource too
+                cycles |= cycles << self._period | cycles >> self._period
+            self._busy[resource] |= cycles

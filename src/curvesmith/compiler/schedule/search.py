@@ -1,0 +1,156 @@
+"""Finds a block's plan: the best form of its arithmetic, with that form's best schedule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from curvesmith.compiler.associate import Form, associated, choices
+from curvesmith.compiler.instructions import Instruction, select_instructions
+from curvesmith.compiler.lower import with_addition_chains
+from curvesmith.compiler.machine import Machine, Opcode
+from curvesmith.compiler.schedule.listing import Priority, list_schedule, modulo_schedule
+from curvesmith.compiler.schedule.problem import Problem, Schedule
+from curvesmith.field import PrimeField
+from curvesmith.program.block import Block, Variable
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A block, and what its place in the program allows.
+
+    `looped` blocks keep their constants in registers. A block that is the whole body of one loop
+    may be `pipelined`; `condition` is then that loop's flag, if it has one.
+    """
+
+    block: Block
+    field: PrimeField
+    machine: Machine
+    looped: bool = False
+    pipelined: bool = False
+    condition: Variable | None = None
+
+    def instructions(self, form: Form) -> list[Instruction]:
+        block = associated(self.block, form, self.field, self.machine)
+        block = with_addition_chains(block, self.field, self.machine)
+        return select_instructions(block, self.field, self.machine, hoist=self.looped)
+
+    def problem(self, form: Form) -> Problem:
+        return Problem(self.instructions(form), self.machine, self.condition)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`levels` counts the products that follow one another when the block runs alone.
+
+    No schedule of this form takes fewer cycles than `lower_bound`.
+    """
+
+    form: Form
+    instructions: Sequence[Instruction]
+    schedule: Schedule
+    levels: int
+    lower_bound: int
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many forms to try, and CP-SAT's deterministic time; none of it depends on the clock."""
+
+    forms: int
+    solver: float = 0.0
+
+
+def plan_block(setting: Setting, effort: Effort) -> Plan:
+    search = _Search(setting)
+    if not search.problem.tasks:
+        return Plan({}, [], search.schedule, 0, 0)
+    search.shorten(effort.forms)
+    plan = search.plan(search.problem.length_bound(), effort.solver)
+    if setting.pipelined:
+        search.pipeline(effort.forms // 4)
+        overlapped = search.plan(search.problem.period_bound(), effort.solver)
+        if overlapped.schedule.cycles < plan.schedule.cycles:
+            return replace(overlapped, levels=plan.levels)
+    return plan
+
+
+def levels(instructions: Sequence[Instruction], schedule: Schedule, machine: Machine) -> int:
+    """The longest series of products in which each starts as, or after, the one before it ends."""
+    count = free = 0
+    for start in sorted(
+        s for s, i in zip(schedule.starts, instructions, strict=True) if i.opcode is Opcode.MULTIPLY
+    ):
+        if start >= free:
+            count, free = count + 1, start + machine.timing(Opcode.MULTIPLY).latency - 1
+    return count
+
+
+class _Search:
+    """A walk over forms that takes any step that is no worse, and so crosses plateaus."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._choices = choices(setting.block)
+        self._random = Random(0)
+        self.form: Form = {}
+        self.problem = setting.problem(self.form)
+        self.schedule = list_schedule(self.problem, Priority(self.problem))
+
+    def shorten(self, steps: int) -> None:
+        for _ in range(steps):
+            if not self._choices and self.schedule.length == self.problem.length_bound():
+                return
+            form, problem = self._neighbour()
+            if problem.length_bound() > self.schedule.length:
+                continue
+            for priority in self._priorities(problem):
+                self._consider(form, problem, list_schedule(problem, priority))
+
+    def pipeline(self, steps: int) -> None:
+        # Runs that merely follow one another are a loop too, and a start for the search.
+        slack = self.problem.decider is not None
+        self.schedule = replace(
+            self.schedule, length=self.schedule.length + slack, period=self.schedule.length + slack
+        )
+        for step in range(steps + 1):
+            form, problem = self._neighbour() if step else (self.form, self.problem)
+            for priority in self._priorities(problem):
+                period, stride = self.schedule.cycles, 1
+                while period > 0 and (schedule := modulo_schedule(problem, priority, period)):
+                    self._consider(form, problem, schedule)
+                    period, stride = period - stride, 2 * stride
+
+    def plan(self, bound: int, solver_time: float) -> Plan:
+        if solver_time and bound < self.schedule.cycles:
+            from curvesmith.compiler.schedule.solver import solve  # OR-Tools takes a second to load
+
+            self.schedule, bound = solve(self.problem, self.schedule, bound, solver_time)
+        instructions = self.problem.instructions
+        return Plan(
+            self.form,
+            instructions,
+            self.schedule,
+            levels(instructions, self.schedule, self._setting.machine),
+            bound,
+        )
+
+    def _neighbour(self) -> tuple[Form, Problem]:
+        if not self._choices:
+            return self.form, self.problem
+        form = dict(self.form)
+        for _ in range(self._random.randint(1, 3)):
+            node = self._random.choice(self._choices)
+            form[node] = self._random.getrandbits(20)
+            if self._random.random() < 0.2:
+                del form[node]
+        return form, self._setting.problem(form)
+
+    def _priorities(self, problem: Problem) -> list[Priority]:
+        return [Priority(problem), Priority(problem, self._random), Priority(problem, self._random)]
+
+    def _consider(self, form: Form, problem: Problem, schedule: Schedule) -> None:
+        def cost(problem: Problem, schedule: Schedule) -> tuple[int, int]:
+            return schedule.cycles, sum(each.opcode is Opcode.MULTIPLY for each in problem.instructions)
+
+        if cost(problem, schedule) <= cost(self.problem, self.schedule):
+            self.form, self.problem, self.schedule = form, problem, schedule

@@ -1,0 +1,95 @@
+"""The keys of a design file. docs/designs.md explains each."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+FORMAT = 1
+MOST_UNITS = 64
+
+Count = Annotated[int, Field(ge=1, le=MOST_UNITS)]
+Bits = Annotated[int, Field(ge=1, le=1024)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class MultiplierDesign(Section):
+    kind: Literal["carry-save"] = "carry-save"
+    count: Count = 4
+    digit: Annotated[int, Field(ge=1, le=64)] = 1
+    word: Bits = 64
+
+    @model_validator(mode="before")
+    @classmethod
+    def _radix_as_digit(cls, keys: Any) -> Any:
+        if not isinstance(keys, dict) or "radix" not in keys:
+            return keys
+        keys = dict(keys)
+        radix = keys.pop("radix")
+        if type(radix) is not int or radix < 2 or radix & (radix - 1):
+            raise ValueError(f"the radix must be a power of two from 2 up, not {radix!r}")
+        return keys | {"digit": radix.bit_length() - 1}
+
+
+class AdderDesign(Section):
+    count: Count = 2
+    word: Bits = 64
+
+
+class InverterDesign(Section):
+    word: Bits = 64
+
+
+class RegisterDesign(Section):
+    lanes: Count = 1
+    write_ports: Count = 1
+    forwarding: bool = False
+
+
+class FormulaDesign(Section):
+    doubling: str | None = None
+    addition: str | None = None
+    ladder: str | None = None
+
+
+class SchedulerDesign(Section):
+    effort: Literal["quick", "list", "solver"] = "solver"
+    pipelining: bool = True
+    stored: str | None = None
+
+
+class Design(Section):
+    """A curve, a method and a hardware budget."""
+
+    format: int = FORMAT
+    name: str | None = None
+    curve: str = "P-256"
+    method: str = "ladder"
+    coordinates: str | None = None
+    width: int | None = None
+    inversion: Literal["unit", "fermat"] = "unit"
+    multiplier: MultiplierDesign = MultiplierDesign()
+    adder: AdderDesign = AdderDesign()
+    inverter: InverterDesign = InverterDesign()
+    registers: RegisterDesign = RegisterDesign()
+    formulas: FormulaDesign = FormulaDesign()
+    scheduler: SchedulerDesign = SchedulerDesign()
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"this release reads format {FORMAT}, not {number}; upgrade Curvesmith")
+        return number
+
+    @field_validator("name")
+    @classmethod
+    def _identifier(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
+            raise ValueError(
+                "it begins the name of every module, so use a letter and then up to 63 letters, digits, _ or -"
+            )
+        return name

@@ -1,0 +1,106 @@
+// Drives a core that Yosys has turned into C++. It reads the jobs and prints the lines of the
+// bundle's own testbench: harness VECTORS CYCLE_LIMIT [WAVES]. TOP is the core's class.
+#include <cstdint>
+#include <cstdio>
+#include <fstream>
+#include <string>
+
+#include "core.cpp"
+#ifdef WAVES
+#include <cxxrtl/cxxrtl_vcd.h>
+#endif
+
+namespace {
+
+template <size_t Bits>
+void assign(cxxrtl::value<Bits> &port, const std::string &hex) {
+  port = {};
+  for (size_t i = 0; i < hex.size(); i++) {
+    const char digit = hex[hex.size() - 1 - i];
+    port.data[i / 8] |= uint32_t(digit <= '9' ? digit - '0' : digit - 'a' + 10) << 4 * (i % 8);
+  }
+}
+
+template <size_t Bits>
+void print(const cxxrtl::value<Bits> &port) {
+  std::printf(" ");
+  for (size_t i = port.chunks; i-- > 0;) std::printf("%08x", port.data[i]);
+}
+
+template <size_t Bits>
+void print(const cxxrtl::wire<Bits> &port) {
+  print(port.curr);
+}
+
+struct Bench {
+  cxxrtl_design::TOP core;
+#ifdef WAVES
+  cxxrtl::vcd_writer vcd;
+  std::ofstream waves;
+  uint64_t time = 0;
+
+  void record(const char *path) {
+    cxxrtl::debug_items items;
+    core.debug_info(&items, nullptr, "core ");
+    vcd.timescale(1, "ns");
+    vcd.add_without_memories(items);
+    waves.open(path);
+  }
+#endif
+
+  void level(bool clock) {
+    core.p_clk__i.set(clock);
+    core.step();
+#ifdef WAVES
+    vcd.sample(time += 5);
+    waves << vcd.buffer;
+    vcd.buffer.clear();
+#endif
+  }
+
+  void tick() {
+    level(true);
+    level(false);
+  }
+
+  void reset() {
+    core.p_rst__ni.set(false);
+    tick();
+    core.p_rst__ni.set(true);
+    level(false);
+  }
+};
+
+}  // namespace
+
+int main(int, char **argv) {
+  static Bench bench;
+  auto &core = bench.core;
+#ifdef WAVES
+  bench.record(argv[3]);
+#endif
+  std::ifstream vectors(argv[1]);
+  const long limit = std::stol(argv[2]);
+  bench.reset();
+
+  for (std::string k, x, y, expected; vectors >> k >> x >> y && std::getline(vectors, expected);) {
+    assign(core.p_k__i, k);
+    assign(core.p_x__i, x);
+    assign(core.p_y__i, y);
+    core.p_start__i.set(true);
+    bench.tick();
+    core.p_start__i.set(false);
+    long cycles = 1;
+    for (; !core.p_done__o.get<bool>() && cycles < limit; cycles++) bench.tick();
+    if (!core.p_done__o.get<bool>()) {
+      std::puts("hung");
+      bench.reset();
+      continue;
+    }
+    bench.tick();
+    std::printf("result %u %ld", core.p_status__o.get<unsigned>(), cycles);
+    print(core.p_x__o);
+    print(core.p_y__o);
+    std::puts("");
+  }
+}

@@ -1,0 +1,123 @@
+"""Runs jobs on a bundle's RTL, and judges each against the engine."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import curvesmith
+from curvesmith.bundle import Bundle, open_bundle
+from curvesmith.design.vectors import Vector, expected, is_right
+from curvesmith.errors import InputError, ToolError
+from curvesmith.files import MARK, check_replaceable, replacing
+from curvesmith.flows.cache import workspace
+from curvesmith.flows.simulators import SIMULATORS, VECTORS, WAVES
+from curvesmith.flows.tools import execute
+from curvesmith.program.block import Status
+from curvesmith.program.interpreter import Outcome
+
+
+@dataclass(frozen=True)
+class SimulatedRun:
+    """`outcome` is None if the core hung or gave unknown bits. `problem` is None if the run passed."""
+
+    vector: Vector
+    outcome: Outcome | None
+    cycles: int
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Simulation:
+    simulator: str
+    runs: Sequence[SimulatedRun]
+
+    @property
+    def failed(self) -> int:
+        return sum(run.problem is not None for run in self.runs)
+
+    @property
+    def passed(self) -> int:
+        return len(self.runs) - self.failed
+
+
+def simulate(
+    bundle: Bundle | str | PathLike[str],
+    vectors: Sequence[Vector],
+    *,
+    simulator: str = "cxxrtl",
+    waves: str | PathLike[str] | None = None,
+) -> Simulation:
+    """The simulator's build is cached, so only a bundle's first simulation waits for a compiler."""
+    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    if simulator not in SIMULATORS:
+        similar = curvesmith.nearest(simulator, SIMULATORS) or list(SIMULATORS)
+        raise InputError(f"there is no simulator '{simulator}'; try {', '.join(similar)}")
+    for number, vector in enumerate(vectors, 1):
+        _check_fit(bundle, vector, f"job {number}: " if len(vectors) > 1 else "")
+    if waves is not None:
+        check_replaceable(Path(waves))
+
+    with workspace() as work:
+        command = SIMULATORS[simulator](bundle, work, waves is not None)
+        # The results are judged here, so the testbench's own expectations stay empty.
+        (work / VECTORS).write_text(
+            "".join(f"{each.k:x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors)
+        )
+        output = execute(command, work).stdout
+        lines = re.findall(r"^(?:result .*|hung)$", output, re.MULTILINE)
+        if len(lines) != len(vectors):
+            raise ToolError(
+                f"{simulator} stopped after {len(lines)} of {len(vectors)} jobs:\n{output[-600:]}"
+            )
+        if waves is not None:
+            with (
+                replacing(Path(waves)) as draft,
+                draft.open("wb") as file,
+                (work / WAVES).open("rb") as recorded,
+            ):
+                file.write(f"$comment {MARK} $end\n".encode())
+                shutil.copyfileobj(recorded, file)
+    return Simulation(simulator, [_judged(bundle, *job) for job in zip(vectors, lines, strict=True)])
+
+
+def _check_fit(bundle: Bundle, vector: Vector, place: str) -> None:
+    manifest = bundle.manifest
+    if not 0 <= vector.k < 1 << manifest.scalar_bits:
+        raise InputError(
+            f"{place}the scalar does not fit the core's port, which takes 0 to 2^{manifest.scalar_bits} - 1; "
+            "reduce it by the point's order first"
+        )
+    if not all(0 <= coordinate < 1 << manifest.field_bits for coordinate in (vector.x, vector.y)):
+        raise InputError(f"{place}a coordinate does not fit the core's {manifest.field_bits}-bit port")
+
+
+def _judged(bundle: Bundle, vector: Vector, line: str) -> SimulatedRun:
+    manifest = bundle.manifest
+    if line == "hung":
+        return SimulatedRun(vector, None, manifest.cycle_limit, f"no done_o in {manifest.cycle_limit} cycles")
+    _, status, count, x, y = line.split()
+    cycles = int(count)
+    try:
+        outcome = Outcome(Status(int(status)), int(x, 16), int(y, 16))
+    except ValueError:
+        return SimulatedRun(vector, None, cycles, "the outputs have unknown bits")
+
+    problem = None
+    if not is_right(bundle.curve, vector, outcome):
+        wanted = expected(bundle.curve, vector)
+        if wanted == outcome:
+            problem = "the core and the engine agree, but the vector's own result differs"
+        else:
+            problem = "the engine gives " + (
+                f"({wanted.x:#x}, {wanted.y:#x})" if wanted.status is Status.OK else wanted.status.meaning
+            )
+    elif (
+        manifest.constant_time
+        and outcome.status in (Status.OK, Status.INFINITY)
+        and cycles != manifest.cycles
+    ):
+        problem = f"a job of this constant-time core takes {manifest.cycles} cycles"
+    return SimulatedRun(vector, outcome, cycles, problem)

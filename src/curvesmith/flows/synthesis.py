@@ -1,0 +1,148 @@
+"""Area from Yosys, and on ECP5 a clock rate from nextpnr."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import curvesmith
+from curvesmith.bundle import Bundle, Manifest, open_bundle
+from curvesmith.errors import InputError, ToolError
+from curvesmith.flows.cache import cached, workspace
+from curvesmith.flows.targets import ECP5_DEVICES, TARGETS, Target
+from curvesmith.flows.tools import NEXTPNR, YOSYS, lay_out
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    """The area of the bare core. `luts` counts logic and memory. The last three need a route."""
+
+    target: str
+    luts: int
+    memory_luts: int
+    ffs: int
+    dsps: int
+    brams: float
+    cells: dict[str, int]
+    tools: list[str]
+    device: str | None = None
+    fmax_mhz: float | None = None
+    critical_path: list[str] = field(default_factory=list)
+
+
+def synthesise(
+    bundle: Bundle | str | PathLike[str],
+    target: str,
+    *,
+    route: bool = False,
+    device: str | None = None,
+    frequency: float = 150.0,
+    seed: int = 1,
+) -> Synthesis:
+    """`device`, `frequency` (the router's goal, in MHz) and `seed` apply to a route. Results are cached."""
+    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    if target not in TARGETS:
+        similar = curvesmith.nearest(target, TARGETS) or list(TARGETS)
+        raise InputError(f"there is no target '{target}'; try {', '.join(similar)}")
+    if route and target != "ecp5":
+        raise InputError(
+            f"no open tool routes {target}; route for ecp5, or take the RTL to the vendor's tool"
+        )
+    if not 0 < frequency < 10_000:
+        raise InputError(f"the frequency is in MHz, and {frequency} is not one that an FPGA can have")
+    size = _ecp5_size(device or "85k") if target == "ecp5" else device
+    routing = [
+        f"--{size}",
+        "--package",
+        "CABGA381",
+        "--speed",
+        "8",
+        "--freq",
+        str(frequency),
+        "--seed",
+        str(seed),
+    ]
+
+    with workspace() as work:
+
+        def make() -> Path:
+            facts = _area(bundle, target, work, route)
+            if route:
+                facts |= {"device": size, "tools": [YOSYS.version, NEXTPNR.version], **_route(routing, work)}
+            (work / "result.json").write_text(json.dumps(asdict(Synthesis(**facts))))
+            return work / "result.json"
+
+        ingredients = [bundle.rtl, bundle.manifest.top, asdict(TARGETS[target]), YOSYS.version]
+        ingredients += [routing, _wrapper(bundle.manifest), NEXTPNR.version] if route else []
+        return Synthesis(**json.loads(cached("synthesis", ingredients, work, make).read_text()))
+
+
+def _ecp5_size(device: str) -> str:
+    """Reads 85k, 85F, LFE5U-85F, ECP5-85F and the like."""
+    found = re.search(r"(?<!\d)(\d\d)[kf]?(?!\d)", device.lower())
+    if not found or f"{found[1]}k" not in ECP5_DEVICES:
+        raise InputError(f"there is no ECP5 device '{device}'; the sizes are {', '.join(ECP5_DEVICES)}")
+    return f"{found[1]}k"
+
+
+def _area(bundle: Bundle, name: str, work: Path, route: bool) -> dict[str, Any]:
+    top, target = bundle.manifest.top, TARGETS[name]
+    script = [f"read_slang -j 1 {' '.join(lay_out(bundle.rtl, work))} --top {top}"]
+    if route:  # the core stays a module of its own, so that the wrapper's cells are not counted
+        (work / "wrapper.v").write_text(_wrapper(bundle.manifest))
+        script += [f"setattr -mod -set keep_hierarchy 1 {top}", "read_verilog wrapper.v"]
+        script += [f"{target.synthesis} -top wrapper -json netlist.json"]
+    else:
+        script += [f"{target.synthesis} -top {top}"]
+    script += ["tee -q -o stat.json stat -json"]
+    YOSYS.run(["-q", "-l", "yosys.log", "-p", "; ".join(script)], work, log="yosys.log")
+    cells = json.loads((work / "stat.json").read_text())["modules"][f"\\{top}"]["num_cells_by_type"]
+    return {"target": name, "cells": cells, "tools": [YOSYS.version], **_resources(target, cells)}
+
+
+def _resources(target: Target, cells: dict[str, int]) -> dict[str, float]:
+    counts = {resource: int(target.count(resource, cells)) for resource in ("memory_luts", "ffs", "dsps")}
+    luts = int(target.count("logic_luts", cells)) + counts["memory_luts"]
+    return {**counts, "luts": luts, "brams": target.count("brams", cells)}
+
+
+def _route(options: list[str], work: Path) -> dict[str, Any]:
+    arguments = [*options, "--json", "netlist.json", "--timing-allow-fail", "--report", "report.json"]
+    NEXTPNR.run([*arguments, "-q", "-l", "nextpnr.log"], work, log="nextpnr.log")
+    report = json.loads((work / "report.json").read_text())
+    if not report["fmax"]:
+        raise ToolError("nextpnr found no clock in the core")
+    paths = [path["path"] for path in report["critical_paths"] if path["from"] == path["to"]]
+    return {
+        "fmax_mhz": round(min(clock["achieved"] for clock in report["fmax"].values()), 2),
+        "critical_path": [
+            f"{step['delay']:.2f} ns {step['type']} {step.get('net', '')}".strip() for step in paths[0]
+        ],
+    }
+
+
+def _wrapper(manifest: Manifest) -> str:
+    """Brings the wide ports to a few pins, through shift registers that keep every bit in use."""
+    inputs, outputs = manifest.scalar_bits + 2 * manifest.field_bits, 2 * manifest.field_bits + 5
+    return f"""\
+module wrapper(input clk, input rst_n, input start, input shift, input in, output out);
+  reg [{inputs - 1}:0] operands;
+  reg [{outputs - 1}:0] signature;
+  reg start_q, shift_q;
+  wire [{manifest.scalar_bits - 1}:0] k;
+  wire [{manifest.field_bits - 1}:0] x, y, result_x, result_y;
+  wire [2:0] status;
+  wire busy, done;
+  assign {{k, x, y}} = operands;
+  assign out = signature[{outputs - 1}];
+  always @(posedge clk) begin
+    {{start_q, shift_q}} <= {{start, shift}};
+    if (shift_q) operands <= {{operands, in}};
+    signature <= (signature << 1) ^ {{busy, done, status, result_x, result_y}};
+  end
+  {manifest.top} core(.clk_i(clk), .rst_ni(rst_n), .start_i(start_q), .k_i(k), .x_i(x), .y_i(y),
+    .busy_o(busy), .done_o(done), .status_o(status), .x_o(result_x), .y_o(result_y));
+endmodule
+"""

@@ -1,0 +1,1 @@
+"""The Program: a whole kP job, independent of any machine, with its verifier and its interpreter."""

@@ -1,0 +1,172 @@
+"""Blocks: straight-line dataflow graphs in SSA form, and the variables that link them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from typing import Any, NamedTuple
+
+
+class Kind(Enum):
+    """What a value is."""
+
+    FIELD = "field element"
+    FLAG = "flag"
+    INDEX = "table index"
+
+
+class Status(IntEnum):
+    """How a job ended: the core's `status_o`."""
+
+    OK = 0
+    INFINITY = 1
+    OUT_OF_RANGE = 2
+    NOT_ON_CURVE = 3
+    NOT_IN_SUBGROUP = 4
+    FAULT = 5
+    BAD_SIGNATURE = 6
+    UNSUPPORTED = 7
+
+    @property
+    def meaning(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class DigitField(IntEnum):
+    """What a Program can ask about the current digit of the scalar."""
+
+    NONZERO = 0
+    NEGATIVE = 1
+    INDEX = 2
+    MORE = 3
+    SCALAR_ZERO = 4
+    SCALAR_NEGATED = 5
+
+
+@dataclass(frozen=True)
+class Variable:
+    """State that outlives a block. The entries of one table share a name and differ in `position`."""
+
+    name: str
+    kind: Kind = Kind.FIELD
+    position: int | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.position is None else f"{self.name}[{self.position}]"
+
+
+Table = tuple[Variable, ...]
+
+
+def table(name: str, size: int) -> Table:
+    return tuple(Variable(name, Kind.FIELD, position) for position in range(size))
+
+
+class Op(Enum):
+    """An operation. Where one has an attribute, the comment says what it is."""
+
+    READ = auto()  # the Variable, as it was when the block began
+    CONSTANT = auto()  # the field element
+    INPUT = auto()  # "x" or "y"
+    IN_RANGE = auto()  # "x" or "y": whether the port holds a field element
+    ADD = auto()
+    SUBTRACT = auto()
+    NEGATE = auto()
+    HALVE = auto()
+    MULTIPLY = auto()
+    INVERT = auto()  # the inverse of zero is zero
+    IS_ZERO = auto()
+    EQUAL = auto()
+    SELECT = auto()
+    LOOKUP = auto()  # the Table, as it was when the block began
+    LOGIC = auto()  # a truth table whose bit 2b + a is the result; missing operands are 0
+    RECODE = auto()  # true for the digit source's public scalar, false for k
+    NEXT_DIGIT = auto()
+    DIGIT = auto()  # the DigitField
+    REPORT = auto()  # the Status, which stays if the flag is set and none was reported before
+    OUTPUT = auto()  # releases x and y, if no status was reported
+
+
+_FIELD, _FLAG = Kind.FIELD, Kind.FLAG
+
+#: The kinds of each operation's operands and of its result.
+SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
+    Op.READ: ((), _FIELD),
+    Op.CONSTANT: ((), _FIELD),
+    Op.INPUT: ((), _FIELD),
+    Op.IN_RANGE: ((), _FLAG),
+    Op.ADD: ((_FIELD, _FIELD), _FIELD),
+    Op.SUBTRACT: ((_FIELD, _FIELD), _FIELD),
+    Op.NEGATE: ((_FIELD,), _FIELD),
+    Op.HALVE: ((_FIELD,), _FIELD),
+    Op.MULTIPLY: ((_FIELD, _FIELD), _FIELD),
+    Op.INVERT: ((_FIELD,), _FIELD),
+    Op.IS_ZERO: ((_FIELD,), _FLAG),
+    Op.EQUAL: ((_FIELD, _FIELD), _FLAG),
+    Op.SELECT: ((_FLAG, _FIELD, _FIELD), _FIELD),
+    Op.LOOKUP: ((Kind.INDEX,), _FIELD),
+    Op.LOGIC: ((_FLAG, _FLAG), _FLAG),
+    Op.RECODE: ((), None),
+    Op.NEXT_DIGIT: ((), None),
+    Op.DIGIT: ((), _FLAG),
+    Op.REPORT: ((_FLAG,), None),
+    Op.OUTPUT: ((_FIELD, _FIELD), None),
+}
+
+#: Operations that change the digit source or the outputs. They keep their order and are never dead.
+EFFECTS = frozenset({Op.RECODE, Op.NEXT_DIGIT, Op.REPORT, Op.OUTPUT})
+
+
+class Node(NamedTuple):
+    """One operation; its operands are the indices of earlier nodes."""
+
+    op: Op
+    operands: tuple[int, ...] = ()
+    attribute: Any = None
+
+    @property
+    def kind(self) -> Kind | None:
+        if self.op is Op.READ:
+            variable: Variable = self.attribute
+            return variable.kind
+        if self.op is Op.DIGIT and self.attribute is DigitField.INDEX:
+            return Kind.INDEX
+        return SIGNATURES[self.op][1]
+
+    @property
+    def variables(self) -> Table:
+        """The variables that the node may read."""
+        if self.op is Op.READ:
+            return (self.attribute,)
+        return tuple(self.attribute) if self.op is Op.LOOKUP else ()
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Nodes, and the values that variables take, all at once, when the block ends."""
+
+    name: str
+    nodes: tuple[Node, ...]
+    assignments: Mapping[Variable, int]
+
+    @property
+    def reads(self) -> frozenset[Variable]:
+        return frozenset(variable for node in self.nodes for variable in node.variables)
+
+    def count(self, op: Op) -> int:
+        return sum(node.op is op for node in self.nodes)
+
+    def pruned(self, wanted: Iterable[Variable] | None = None) -> "Block":
+        """The block with only what its effects and the `wanted` variables (by default, all) need."""
+        keep = set(self.assignments if wanted is None else wanted)
+        assignments = {variable: index for variable, index in self.assignments.items() if variable in keep}
+        live = set(assignments.values())
+        for index in reversed(range(len(self.nodes))):
+            if index in live or self.nodes[index].op in EFFECTS:
+                live.add(index)
+                live.update(self.nodes[index].operands)
+        moved = {old: new for new, old in enumerate(sorted(live))}
+        nodes = tuple(
+            Node(node.op, tuple(moved[operand] for operand in node.operands), node.attribute)
+            for node in (self.nodes[index] for index in moved)
+        )
+        return Block(self.name, nodes, {variable: moved[index] for variable, index in assignments.items()})

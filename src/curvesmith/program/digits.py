@@ -1,0 +1,137 @@
+"""Digit sources: how a Program sees the scalar, one digit at a time from the top."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from curvesmith import recode
+from curvesmith.program.block import DigitField
+
+
+@dataclass(frozen=True)
+class Recoding:
+    """A recoded scalar, most significant digit first."""
+
+    digits: Sequence[int]
+    zero: bool = False
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class DigitSource(ABC):
+    """A recoding of scalars of `bits` bits."""
+
+    bits: int
+
+    @abstractmethod
+    def recode(self, k: int, *, public: bool = False) -> Recoding: ...
+
+    @property
+    def entries(self) -> int:
+        """The size of the table that the digits index."""
+        return 1
+
+    def index(self, digit: int) -> int:
+        return 0
+
+
+@dataclass(frozen=True)
+class FixedDigits(DigitSource):
+    """The same number of digits for every scalar: its bits, or with `signed` its Booth windows."""
+
+    width: int = 1
+    signed: bool = False
+
+    @property
+    def count(self) -> int:
+        return -(-(self.bits + self.signed) // self.width)
+
+    @property
+    def entries(self) -> int:
+        return 2 ** (self.width - 1) + 1
+
+    def index(self, digit: int) -> int:
+        return abs(digit)
+
+    def recode(self, k: int, *, public: bool = False) -> Recoding:
+        digits = recode(k, "window", self.width) if self.signed else recode(k, "binary")
+        return Recoding([0] * (self.count - len(digits)) + digits[::-1])
+
+
+@dataclass(frozen=True)
+class SparseDigits(DigitSource):
+    """A sliding-window recoding with odd digits, from its highest non-zero digit. Variable-time."""
+
+    recoding: str = "binary"
+    width: int = 1
+    signed: bool = False
+
+    @property
+    def entries(self) -> int:
+        return 1 << (self.width - 1 - self.signed)
+
+    def index(self, digit: int) -> int:
+        return abs(digit) // 2
+
+    def recode(self, k: int, *, public: bool = False) -> Recoding:
+        digits = recode(k, self.recoding, self.width if self.recoding == "wnaf" else None)
+        return Recoding(digits[::-1], zero=k == 0)
+
+
+@dataclass(frozen=True)
+class PaddedDigits(DigitSource):
+    """The bits, below the leading one, of c·n + |k mods n|, for the odd order n.
+
+    No prefix of that number is 0 or −1 mod n unless n divides k, and its length is fixed, so a co-Z
+    ladder runs on it without exception. The public scalar is (n − 1) / 2, for the subgroup test.
+    """
+
+    order: int = 0
+
+    @property
+    def multiple(self) -> int:
+        """The c that gives all of c·n to c·n + n/2 one length."""
+        return 1 if 3 * self.order < 2 << self.order.bit_length() else 3
+
+    def count(self, *, public: bool = False) -> int:
+        return len(self.recode(0, public=public).digits)
+
+    def recode(self, k: int, *, public: bool = False) -> Recoding:
+        n = self.order
+        j = k % n
+        scalar = n // 2 if public else self.multiple * n + min(j, n - j)
+        return Recoding(recode(scalar, "binary")[-2::-1], zero=j == 0, negated=2 * j > n)
+
+
+class DigitCursor:
+    """A digit source at work on one scalar."""
+
+    def __init__(self, source: DigitSource, k: int) -> None:
+        self._source = source
+        self._k = k
+        self._recoding = Recoding(())
+        self._place = 0
+
+    def recode(self, public: bool) -> None:
+        self._recoding = self._source.recode(self._k, public=public)
+        self._place = 0
+
+    def advance(self) -> None:
+        self._place += 1
+
+    def read(self, field: DigitField) -> int:
+        digits = self._recoding.digits
+        digit = digits[self._place] if self._place < len(digits) else 0
+        match field:
+            case DigitField.NONZERO:
+                return digit != 0
+            case DigitField.NEGATIVE:
+                return digit < 0
+            case DigitField.INDEX:
+                return self._source.index(digit)
+            case DigitField.MORE:
+                return self._place + 1 < len(digits)
+            case DigitField.SCALAR_ZERO:
+                return self._recoding.zero
+            case DigitField.SCALAR_NEGATED:
+                return self._recoding.negated

@@ -1,0 +1,88 @@
+"""A Program: blocks under counted loops and conditions.
+
+A block that stands in several places is a subroutine: it is scheduled and stored once.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from curvesmith.field import PrimeField
+from curvesmith.program.block import Block, Variable
+from curvesmith.program.digits import DigitSource
+
+
+@dataclass(frozen=True)
+class Repeat:
+    count: int
+    body: "Body"
+
+
+@dataclass(frozen=True)
+class While:
+    """Runs the body as long as the flag is set. `expected` trips is the estimate that ranks designs."""
+
+    flag: Variable
+    body: "Body"
+    expected: float = 1.0
+
+
+@dataclass(frozen=True)
+class If:
+    """Runs the body if the flag is set, which happens with probability `expected`."""
+
+    flag: Variable
+    body: "Body"
+    expected: float = 0.0
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Ends the job."""
+
+
+Statement = Block | Repeat | While | If | Stop
+Body = tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    field: PrimeField
+    digits: DigitSource
+    body: Body
+    constant_time: bool
+
+    @property
+    def blocks(self) -> dict[Block, float]:
+        """Each block, in order of appearance, with the number of times a typical job runs it."""
+        runs: dict[Block, float] = {}
+        for statement, times in walk(self.body):
+            if isinstance(statement, Block):
+                runs[statement] = runs.get(statement, 0.0) + times
+        return runs
+
+    def rewritten(self, rewrite: Callable[[Block], Sequence[Statement]]) -> "Program":
+        """The program with each block replaced. `rewrite` is called once for each."""
+        replacements = {block: tuple(rewrite(block)) for block in self.blocks}
+
+        def visit(body: Body) -> Body:
+            statements: list[Statement] = []
+            for statement in body:
+                if isinstance(statement, Block):
+                    statements += replacements[statement]
+                elif isinstance(statement, Stop):
+                    statements.append(statement)
+                elif not (isinstance(statement, Repeat) and statement.count == 0):
+                    statements.append(replace(statement, body=visit(statement.body)))
+            return tuple(statements)
+
+        return replace(self, body=visit(self.body))
+
+
+def walk(body: Body, times: float = 1.0) -> Iterator[tuple[Statement, float]]:
+    """Every statement, with the number of times a typical job reaches it."""
+    for statement in body:
+        yield statement, times
+        if isinstance(statement, Repeat):
+            yield from walk(statement.body, times * statement.count)
+        elif isinstance(statement, While | If):
+            yield from walk(statement.body, times * statement.expected)
