@@ -77,7 +77,8 @@ impl Curve {
     /// ```
     /// use curvesmith::{Curve, Parameters, Scalar};
     ///
-    /// let toy = Curve::weierstrass(&Parameters { p: 19.into(), a: 2.into(), b: 3.into(), ..Default::default() })?;
+    /// let numbers = Parameters { p: 19.into(), a: 2.into(), b: 3.into(), ..Parameters::default() };
+    /// let toy = Curve::weierstrass(&numbers)?;
     /// let product = toy.point(&1.into(), &5.into())?.mul(&Scalar::from(10));
     /// assert_eq!(product.coordinates(), Some((18u32.into(), 0u32.into())));
     /// # Ok::<(), curvesmith::Error>(())

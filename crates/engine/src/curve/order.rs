@@ -1,5 +1,5 @@
-//! Checks a declared order and cofactor against the curve. Methods and cores skip work when the cofactor is 1,
-//! so a false one would give wrong points.
+//! Checks a declared order and cofactor against the curve. Methods and cores skip work when the cofactor is
+//! 1, so a false one would give wrong points.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -102,9 +102,10 @@ fn count_points(equation: &Equation) -> Option<u64> {
 
 /// Tests a `count` in Hasse's interval on points of the curve and of its quadratic twist.
 ///
-/// For p > 229 only the true count annihilates both groups (Mestre; Schoof, "Counting points on elliptic curves
-/// over finite fields", theorem 3.2). So a false one survives only a proper subgroup of one of them, and about a
-/// quarter of the points, or more, expose it. If the count is prime, one point of the curve is a proof.
+/// For p > 229 only the true count annihilates both groups (Mestre; Schoof, "Counting points on elliptic
+/// curves over finite fields", theorem 3.2). So a false one survives only a proper subgroup of one of them,
+/// and about a quarter of the points, or more, expose it. If the count is prime, one point of the curve is a
+/// proof.
 fn passes_as_count(equation: &Equation, count: &BigUint) -> bool {
     let Equation { p, a, b } = equation;
     let twist_count = p * 2u32 + 2u32 - count;

@@ -11,11 +11,16 @@ use crate::{Curve, Parameters, Point};
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 
-/// Both structures start with a SEQUENCE or an OID, and hold an OID, whose tag is a byte that no text has.
+const OID_TAG: u8 = 0x06;
+const SEQUENCE_TAG: u8 = 0x30;
+
+/// A SEQUENCE starts like the digit 0, but ours hold an OID, whose tag is a byte that no text has.
+pub fn is_sequence(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[SEQUENCE_TAG]) && bytes.contains(&OID_TAG)
+}
+
 pub fn is_der(bytes: &[u8]) -> bool {
-    const OID: u8 = 0x06;
-    const SEQUENCE: u8 = 0x30;
-    matches!(bytes, [OID | SEQUENCE, ..]) && bytes.contains(&OID)
+    bytes.starts_with(&[OID_TAG]) || is_sequence(bytes)
 }
 
 pub fn is_pem(text: &str) -> bool {
@@ -63,9 +68,8 @@ fn curve(parameters: AnyRef) -> Result<Curve> {
     if parameters.tag() == Tag::ObjectIdentifier {
         let oid = parameters.decode_as::<ObjectIdentifier>().map_err(damaged)?.to_string();
         return Curve::named(&oid).map_err(|_| {
-            Error::new(format!(
-                "no catalogue curve has the OID {oid}; write its numbers with `openssl ecparam -param_enc explicit`"
-            ))
+            let fix = "write its numbers with `openssl ecparam -param_enc explicit`";
+            Error::new(format!("no catalogue curve has the OID {oid}; {fix}"))
         });
     }
     let not_a_curve = || Error::new("these are not curve parameters; `openssl ecparam` writes them");

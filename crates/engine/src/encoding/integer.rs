@@ -1,4 +1,5 @@
-//! Integers as people type them and as standards print them. Errors never repeat the text: it may be a secret.
+//! Integers as people type them and as standards print them. Errors never repeat the text: it may be a
+//! secret.
 
 use num_bigint::{BigInt, Sign};
 

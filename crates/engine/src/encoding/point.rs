@@ -74,7 +74,7 @@ impl Curve {
             return self.point(&read("x", x)?, &read("y", y)?);
         }
         match parse_hex_bytes(text) {
-            Some(bytes) if asn1::is_der(&bytes) && bytes[0] > HYBRID => asn1::read_public_key(self, &bytes),
+            Some(bytes) if asn1::is_sequence(&bytes) => asn1::read_public_key(self, &bytes),
             Some(bytes) => self.point_from_sec1(&bytes),
             None => refuse!("not a point; write x,y, or SEC 1 hex in whole bytes, or a PEM public key"),
         }
@@ -85,7 +85,7 @@ impl Curve {
         match bytes {
             // Only UTF-16 starts with a zero and goes on.
             [] | [INFINITY] | [1..=7, ..] => self.point_from_sec1(bytes),
-            _ if asn1::is_der(bytes) => asn1::read_public_key(self, bytes),
+            _ if asn1::is_sequence(bytes) => asn1::read_public_key(self, bytes),
             _ => self.parse_point(&decode_text(bytes).map_err(|_| {
                 Error::new("not a point; give SEC 1 bytes, a DER or PEM public key, or the text x,y")
             })?),

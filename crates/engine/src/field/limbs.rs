@@ -33,12 +33,38 @@ impl Canonical {
     }
 }
 
+/// `u64::carrying_add`. On x86-64 only the intrinsic keeps a long chain in the carry flag.
+#[inline(always)]
+pub fn add_with_carry(a: u64, b: u64, carry: bool) -> (u64, bool) {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            let mut sum = 0;
+            let carry = std::arch::x86_64::_addcarry_u64(carry.into(), a, b, &mut sum);
+            (sum, carry != 0)
+        }
+        _ => { a.carrying_add(b, carry) }
+    }
+}
+
+/// `u64::borrowing_sub`, for the same reason.
+#[inline(always)]
+pub fn sub_with_borrow(a: u64, b: u64, borrow: bool) -> (u64, bool) {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            let mut difference = 0;
+            let borrow = std::arch::x86_64::_subborrow_u64(borrow.into(), a, b, &mut difference);
+            (difference, borrow != 0)
+        }
+        _ => { a.borrowing_sub(b, borrow) }
+    }
+}
+
 /// a + b, and the carry out.
 #[inline(always)]
 pub fn add<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
     let (mut sum, mut carry) = ([0; N], false);
     for index in 0..N {
-        (sum[index], carry) = a[index].carrying_add(b[index], carry);
+        (sum[index], carry) = add_with_carry(a[index], b[index], carry);
     }
     (sum, carry)
 }
@@ -48,7 +74,7 @@ pub fn add<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
 pub fn sub<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
     let (mut difference, mut borrow) = ([0; N], false);
     for index in 0..N {
-        (difference[index], borrow) = a[index].borrowing_sub(b[index], borrow);
+        (difference[index], borrow) = sub_with_borrow(a[index], b[index], borrow);
     }
     (difference, borrow)
 }

@@ -41,7 +41,7 @@ impl<M: Multiplier, const N: usize> Montgomery<M, N> {
     #[inline(always)]
     fn reduce_once(&self, low: &[u64; N], top: bool) -> [u64; N] {
         let (difference, borrow) = limbs::sub(low, &self.p);
-        let (_, is_below_p) = u64::from(top).borrowing_sub(0, borrow);
+        let (_, is_below_p) = limbs::sub_with_borrow(top.into(), 0, borrow);
         self.add_p_if(is_below_p, &difference)
     }
 
@@ -101,7 +101,7 @@ impl<M: Multiplier, const N: usize> Field for Montgomery<M, N> {
             let quotient = t[0].wrapping_mul(self.minus_inverse);
             let reduction_high = self.multiplier.accumulate(&mut t, &self.p, quotient);
             let high;
-            (high, top) = product_high.carrying_add(reduction_high, top);
+            (high, top) = limbs::add_with_carry(product_high, reduction_high, top);
             t = std::array::from_fn(|index| if index + 1 < N { t[index + 1] } else { high });
         }
         self.reduce_once(&t, top)

@@ -1,6 +1,6 @@
 //! Constant-time modular division: Bernstein and Yang, "Fast constant-time gcd computation and modular
-//! inversion" (2019). The division steps run in batches on single words, and each batch is then applied to the
-//! whole numbers as one matrix. The range kept for d and e is that of libsecp256k1's notes on the paper.
+//! inversion" (2019). The division steps run in batches on single words, and each batch is then applied to
+//! the whole numbers as one matrix. The range kept for d and e is that of libsecp256k1's notes on the paper.
 
 use super::{Canonical, MAX_LIMBS, limbs};
 use crate::mask::Mask;
@@ -77,8 +77,8 @@ impl Divider {
 
     /// (ux + vy)/2^62 modulo p.
     ///
-    /// Adding p to a negative x or y brings it into (−p, p), and so the sum into (−2^62·p, 2^62·p). Taking off
-    /// fewer than 2^62 times p clears the low digit, and leaves the quotient in (−2p, p).
+    /// Adding p to a negative x or y brings it into (−p, p), and so the sum into (−2^62·p, 2^62·p). Taking
+    /// off fewer than 2^62 times p clears the low digit, and leaves the quotient in (−2p, p).
     #[inline(always)]
     fn combine_modulo_p(&self, [u, v]: Row, x: &Digits, y: &Digits) -> Digits {
         let lift = (u & self.sign(x)) + (v & self.sign(y));

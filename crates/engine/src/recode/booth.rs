@@ -1,6 +1,7 @@
 //! Regular signed windows: |k| = Σ dᵢ·2^(iw), with dᵢ in [−2^(w−1), 2^(w−1)].
 //!
-//! Digit i depends only on bits iw − 1 to iw + w − 1, so the digits can be read in any order, in constant time.
+//! Digit i depends only on bits iw − 1 to iw + w − 1, so the digits can be read in any order, in constant
+//! time.
 
 use crate::Scalar;
 

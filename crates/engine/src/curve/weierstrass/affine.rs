@@ -29,8 +29,8 @@ impl Formulas for Affine {
     }
 }
 
-/// The sum of P and the point at `x2` on the line through P with slope rise/run. It is infinity if P is, or if
-/// the line is vertical.
+/// The sum of P and the point at `x2` on the line through P with slope rise/run. It is infinity if P is, or
+/// if the line is vertical.
 #[inline(never)]
 fn follow_line<F: Field>(
     f: &F,

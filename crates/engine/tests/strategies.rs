@@ -1,0 +1,84 @@
+//! What only Rust can observe: every strategy on every back end, and that none of them allocates.
+//! The comparisons with an independent oracle and with published vectors are in `tests/engine`.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use curvesmith::{Backend, BigInt, Coordinates, Curve, MAX_SCALAR_BITS, Method, Scalar, Strategy};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every request goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations<T>(work: impl FnOnce() -> T) -> usize {
+    let before = ALLOCATIONS.get();
+    std::hint::black_box(work());
+    ALLOCATIONS.get() - before
+}
+
+fn strategies() -> impl Iterator<Item = Strategy> {
+    let in_each_system =
+        |method| Coordinates::ALL.iter().map(move |&c| Strategy::new(method).with_coordinates(c));
+    Method::ALL.iter().copied().flat_map(in_each_system)
+}
+
+#[test]
+fn no_strategy_allocates() {
+    assert_eq!(allocations(|| Box::new(0)), 1, "the counter must work");
+    for (name, scalar_bytes) in [("P-256", 32), ("P-521", 66), ("secp112r2", MAX_SCALAR_BITS / 8)] {
+        let k = Scalar::from_be_bytes(&vec![0xa7; scalar_bytes]).unwrap();
+        for backend in Backend::available() {
+            let g = Curve::named(name).unwrap().with_backend(backend).generator().unwrap();
+            for strategy in strategies() {
+                assert_eq!(allocations(|| g.mul_vartime(&k, strategy)), 0, "{name}, {strategy:?}");
+            }
+            assert_eq!(allocations(|| g.mul(&k)), 0, "{name}");
+        }
+    }
+}
+
+#[test]
+fn one_less_than_the_order_negates_on_every_back_end() {
+    for (curve, backend) in
+        Curve::catalogue().iter().flat_map(|c| Backend::available().into_iter().map(move |b| (c, b)))
+    {
+        let g = curve.with_backend(backend).generator().unwrap();
+        assert_eq!(g.curve().backend(), backend);
+        let (x, y) = g.coordinates().unwrap();
+        let k = Scalar::try_from(&BigInt::from(curve.order().unwrap() - 1u32)).unwrap();
+        for strategy in strategies() {
+            let product = g.mul_vartime(&k, strategy).coordinates();
+            assert_eq!(product, Some((x.clone(), curve.p() - &y)), "{curve:?}, {backend:?}, {strategy:?}");
+        }
+    }
+}
+
+#[test]
+fn scalars_from_bytes_are_big_endian_bounded_and_hidden() {
+    let g = Curve::named("P-256").unwrap().generator().unwrap();
+    let k = Scalar::from_be_bytes(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]).unwrap();
+    assert_eq!(g.mul(&k), g.mul(&Scalar::try_from(&BigInt::from(0x01_0203_0405_0607_0809_u128)).unwrap()));
+    assert!(g.mul(&Scalar::from_be_bytes(&[]).unwrap()).is_infinity());
+    assert_eq!(format!("{k:?}"), "Scalar(..)");
+    let refusal = Scalar::from_be_bytes(&[0; MAX_SCALAR_BITS / 8 + 1]).unwrap_err();
+    assert!(refusal.to_string().contains("the limit is 65536"));
+}

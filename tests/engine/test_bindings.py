@@ -1,0 +1,74 @@
+"""The engine as a Python module: its types, its objects' protocols and its manual."""
+
+import doctest
+import pickle
+import re
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+
+import curvesmith
+from curvesmith import Curve, InputError
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "engine.md"
+
+P256 = curvesmith.curve("P-256")
+
+
+def python(*arguments: str) -> str:
+    result = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_the_stub_matches_the_module() -> None:
+    assert "Success" in python("-m", "mypy.stubtest", "curvesmith._engine")
+
+
+def test_the_import_needs_only_the_standard_library() -> None:
+    script = "import sys; before = set(sys.modules); import curvesmith; print(*set(sys.modules) - before)"
+    packages = {name.partition(".")[0] for name in python("-c", script).split()}
+    assert packages - sys.stdlib_module_names == {"curvesmith"}
+
+
+@pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
+def test_the_manuals_examples_run() -> None:
+    text = MANUAL.read_text(encoding="utf-8")
+    session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "manual", None, 0))
+    assert result.attempted > 0 and result.failed == 0
+    (curve_file,) = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
+    assert Curve.from_toml(curve_file).cofactor == 1
+    assert doctest.testmod(curvesmith) == (0, 3)
+
+
+def test_curves_and_points_pickle_hash_and_compare() -> None:
+    with pytest.warns(curvesmith.WeakCurveWarning):
+        toy = Curve.weierstrass(19, 2, 3, name="toy")
+    values = [P256, P256.generator, -P256.generator, P256.neutral, toy, toy.point(1, 5), toy.neutral]
+    with warnings.catch_warnings(action="error"):
+        copies = pickle.loads(pickle.dumps(values))
+    assert copies == values and repr(copies) == repr(values)
+    assert len({*values, *copies}) == len(values)
+    assert copies[0].is_named
+
+
+def test_operands_of_the_wrong_kind() -> None:
+    g = P256.generator
+    with pytest.raises(TypeError):
+        _ = 1.5 * g  # type: ignore[operator]
+    with pytest.raises(TypeError):
+        _ = g + 1  # type: ignore[operator]
+    with pytest.raises(InputError, match="different curves"):
+        _ = g + curvesmith.curve("P-384").generator
+
+
+def test_a_method_that_leaks_must_be_asked_for_by_name() -> None:
+    methods = curvesmith.methods()
+    assert {name for name, constant_time in methods.items() if constant_time} == {"window", "ladder"}
+    for name in methods.keys() - {"window", "ladder"}:
+        with pytest.raises(InputError, match="leaks the scalar; use mul_vartime"):
+            P256.generator.mul(5, method=name)
