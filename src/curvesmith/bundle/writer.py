@@ -126,9 +126,8 @@ def _vectors(core: Core) -> str:
     for vector in standard_vectors(core.curve):
         run = core.compilation.model.run(vector.k, vector.x, vector.y)
         if not is_right(core.curve, vector, run.outcome):
-            raise CheckError(
-                f"the compiled core disagrees with the engine for k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
-            )
+            job = f"k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
+            raise CheckError(f"the compiled core disagrees with the engine for {job}")
         numbers = (vector.k, vector.x, vector.y, run.outcome.status, run.outcome.x, run.outcome.y, run.cycles)
         lines.append(" ".join(f"{number:x}" for number in numbers) + "\n")
     return "".join(lines)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curvesmith.cli.arguments import CURVE_HELP
+from curvesmith.cli.arguments import CURVE_HELP, METHOD_HELP
 from curvesmith.cli.output import AsJson, note, print_facts, print_json, print_table
 
 if TYPE_CHECKING:
@@ -21,11 +21,7 @@ DesignArgument = Annotated[
 CurveOption = Annotated[str | None, typer.Option("--curve", "-c", help=CURVE_HELP)]
 MethodOption = Annotated[
     str | None,
-    typer.Option(
-        "--method",
-        "-m",
-        help="ladder and window take constant time. binary, naf, wnaf and naf013 are variable-time and leak the scalar.",
-    ),
+    typer.Option("--method", "-m", help=METHOD_HELP),
 ]
 Multipliers = Annotated[
     int | None, typer.Option("--multipliers", "-n", help="The number of field multipliers.")

@@ -6,7 +6,14 @@ import typer
 
 import curvesmith
 from curvesmith import Curve
-from curvesmith.cli.arguments import CURVE_HELP, SCALAR_HELP, PointOption, read_point, read_scalar
+from curvesmith.cli.arguments import (
+    CURVE_HELP,
+    METHOD_HELP,
+    SCALAR_HELP,
+    PointOption,
+    read_point,
+    read_scalar,
+)
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
 
 Width = Annotated[
@@ -61,11 +68,7 @@ def mul(
     point: PointOption = None,
     method: Annotated[
         str,
-        typer.Option(
-            "--method",
-            "-m",
-            help="window and ladder take constant time. All others (binary, naf, wnaf, ...) are variable-time and leak the scalar.",
-        ),
+        typer.Option("--method", "-m", help=METHOD_HELP),
     ] = "window",
     width: Width = None,
     coordinates: Annotated[str | None, typer.Option(help="affine, homogeneous or jacobian.")] = None,

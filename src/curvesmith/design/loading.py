@@ -81,7 +81,9 @@ def _anchor_paths(keys: dict[str, Any], folder: Path) -> None:
     """Files that a design names are found beside it."""
     sections = [(keys, ["curve"]), (keys.get("formulas"), None), (keys.get("scheduler"), ["stored"])]
     for section, names in sections:
-        for name, value in section.items() if isinstance(section, dict) else ():
+        if not isinstance(section, dict):
+            continue
+        for name, value in section.items():
             if (names is None or name in names) and isinstance(value, str) and _is_file(folder / value):
                 section[name] = str((folder / value).absolute())
 
@@ -124,7 +126,8 @@ def _explain(error: ValidationError, source: str, changes: Mapping[str, Any]) ->
     if first["type"] == "value_error":
         return f"{place}: {first['ctx']['error']}"
     if first["type"] == "model_type":
-        return f"{place}: this is a section; set one of {', '.join(k for k in _keys(Design) if k.startswith(key))}"
+        inside = [each for each in _keys(Design) if each.startswith(key)]
+        return f"{place}: this is a section; set one of {', '.join(inside)}"
     limit = "; that is Curvesmith's limit" if first["type"] == "less_than_equal" else ""
     return f"{place}: {first['msg'].replace('Input should', 'it must')}, not {first['input']!r:.60}{limit}"
 

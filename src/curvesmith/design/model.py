@@ -90,6 +90,6 @@ class Design(Section):
     def _identifier(cls, name: str | None) -> str | None:
         if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
             raise ValueError(
-                "it begins the name of every module, so use a letter and then up to 63 letters, digits, _ or -"
+                "it begins the name of every module, so use a letter, then up to 63 letters, digits, _ or -"
             )
         return name

@@ -44,16 +44,8 @@ def read_schedule(design: Design, curve: Curve) -> Mapping[str, StoredPlan] | No
 
 def _fingerprint(design: Design, curve: Curve) -> str:
     """Covers what a schedule depends on, and no path."""
-    keys = design.model_dump(
-        exclude={"name": True, "curve": True, "formulas": True, "scheduler": {"stored"}},
-        exclude_defaults=True,
-    )
-    facts = [
-        keys,
-        curve.p,
-        curve.parameters,
-        curve.order,
-        curve.cofactor,
-        sorted(design.formulas.model_dump(exclude_none=True)),
-    ]
+    keys = design.model_dump(exclude={"name", "curve", "formulas", "scheduler"}, exclude_defaults=True)
+    search = design.scheduler.model_dump(exclude={"stored"}, exclude_defaults=True)
+    own_formulas = sorted(design.formulas.model_dump(exclude_none=True))
+    facts = [keys, search, own_formulas, curve.p, curve.parameters, curve.order, curve.cofactor]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]

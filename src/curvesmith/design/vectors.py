@@ -47,7 +47,7 @@ def expected(curve: Curve, vector: Vector) -> Outcome:
 
 
 def is_right(curve: Curve, vector: Vector, outcome: Outcome) -> bool:
-    """Whether a core may give this outcome: the engine's, or a true refusal of a point outside the subgroup."""
+    """A core may give the engine's outcome, or refuse a point that is outside the subgroup."""
     wanted = expected(curve, vector)
     if outcome == Outcome(Status.NOT_IN_SUBGROUP) and wanted.status in (Status.OK, Status.INFINITY):
         return curve.order is not None and not curve.point(vector.x, vector.y).in_subgroup()

@@ -21,7 +21,8 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
     def make() -> Path:
         sources = " ".join(lay_out(bundle.rtl, work))
         # Waves need the names that -g0 drops.
-        script = f"read_slang -j 1 {sources} --top {top}; opt -fine; write_cxxrtl -O6 -g{2 if waves else 0} core.cpp"
+        script = f"read_slang -j 1 {sources} --top {top}; opt -fine; "
+        script += f"write_cxxrtl -O6 -g{2 if waves else 0} core.cpp"
         YOSYS.run(["-q", "-l", "yosys.log", "-p", script], work, log="yosys.log")
         (work / "harness.cpp").write_text(harness, encoding="utf-8")
         options = [

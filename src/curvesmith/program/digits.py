@@ -48,7 +48,7 @@ class FixedDigits(DigitSource):
 
     @property
     def entries(self) -> int:
-        return 2 ** (self.width - 1) + 1
+        return (1 << (self.width - 1)) + 1
 
     def index(self, digit: int) -> int:
         return abs(digit)

@@ -152,14 +152,13 @@ module curvesmith_datapath (
     end
 
     // At most one unit of a port offers a result in a cycle, so an OR selects it.
-    for (genvar u = 0; u <= Units; u++) begin : g_merge
-      logic [Bits-1:0] data;
-      if (u == 0) begin : g_first
-        assign data = '0;
-      end else if (curvesmith_pkg::UnitPort[8*(u-1)+:8] == 8'(p)) begin : g_mine
-        assign data = g_merge[u-1].data | g_unit[u].offered;
-      end else begin : g_other
-        assign data = g_merge[u-1].data;
+    for (genvar u = 1; u <= Units; u++) begin : g_merge
+      logic [Bits-1:0] own, data;
+      assign own = curvesmith_pkg::UnitPort[8*(u-1)+:8] == 8'(p) ? g_unit[u].offered : '0;
+      if (u == 1) begin : g_first
+        assign data = own;
+      end else begin : g_further
+        assign data = own | g_merge[u-1].data;
       end
     end
 
