@@ -118,7 +118,12 @@ def test_a_failure_that_is_not_to_zero():
 
 def test_assumptions_on_the_curve():
     formula = edited(JACOBIAN_DOUBLING, "3 X1^2 + a Z1^4", "3 (X1 - Z1^2) (X1 + Z1^2)", "assume a = -3")
-    assert [formula.fits(23, {"a": a, "b": 1}) for a in (20, -3, 3, 0)] == [True, True, False, False]
+    assert [formula.fits(PrimeField(23), {"a": a, "b": 1}) for a in (20, -3, 3, 0)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     assert formula.exceptions == set()
 
 
@@ -129,7 +134,7 @@ def test_assumptions_that_fix_the_whole_curve():
 
 def test_a_derived_parameter_must_exist():
     formula = edited(JACOBIAN_DOUBLING, "a Z1^4", "Z1^4/k", "parameter k\nassume k*a = 1")
-    assert [formula.fits(23, {"a": a, "b": 1}) for a in (1, 0)] == [True, False]
+    assert [formula.fits(PrimeField(23), {"a": a, "b": 1}) for a in (1, 0)] == [True, False]
 
 
 def test_assumptions_on_the_inputs():

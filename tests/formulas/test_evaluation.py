@@ -5,6 +5,7 @@ from functools import reduce
 
 import pytest
 
+from curvesmith.field import PrimeField
 from curvesmith.formulas import coordinates, ladder, load, parse
 
 
@@ -140,6 +141,12 @@ def test_ladder_step_takes_eleven_products_in_three_levels():
 def test_ladder_ending_has_one_level_after_its_one_inversion(a, before):
     co_z = ladder("weierstrass", "co-z")
     point = co_z.end(
-        ring, {"a": WIDE, "b": WIDE}, {"a": a, "b": 3}, 23, dict.fromkeys(co_z.state, ANY), ANY, ANY
+        ring,
+        {"a": WIDE, "b": WIDE},
+        {"a": a, "b": 3},
+        PrimeField(23),
+        dict.fromkeys(co_z.state, ANY),
+        ANY,
+        ANY,
     )
     assert levels(point, 8)[before:] == ["/", "**"]

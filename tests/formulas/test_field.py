@@ -17,7 +17,7 @@ def test_operators_agree_with_integers():
 
 
 def test_zero_has_no_inverse():
-    with pytest.raises(ZeroDivisionError, match="modulo 13"):
+    with pytest.raises(ZeroDivisionError, match=r"no inverse in GF\(13\)"):
         PrimeField(13)(26).inverse()
 
 

@@ -144,9 +144,7 @@ def climb(curve, scalar, point):
 def multiple(curve, scalar, point):
     field, parameters = setting(curve)
     state, constants = climb(curve, scalar, point), {"a": curve.a, "b": curve.b}
-    result = ladder("weierstrass", "co-z").end(
-        field, parameters, constants, curve.p, state, *map(field, point)
-    )
+    result = ladder("weierstrass", "co-z").end(field, parameters, constants, field, state, *map(field, point))
     return tuple(map(int, result))
 
 

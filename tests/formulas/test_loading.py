@@ -7,6 +7,7 @@ import pytest
 
 import published
 from curvesmith.errors import CheckError, InputError
+from curvesmith.field import PrimeField
 from curvesmith.formulas import Case, coordinates, ladder, library, load, parse
 
 DOUBLING = "jacobian/tawalbeh-doubling"
@@ -44,7 +45,7 @@ def test_encodings_and_line_endings(tmp_path, encoding, ending):
 def test_the_caller_may_say_what_a_formula_is(bare):
     formula = parse(bare, "bare", coordinates="jacobian-3", operation="doubling")
     assert formula.coordinates is coordinates("weierstrass", "jacobian")
-    assert [formula.fits(23, {"a": a, "b": 1}) for a in (20, 1)] == [True, False]
+    assert [formula.fits(PrimeField(23), {"a": a, "b": 1}) for a in (20, 1)] == [True, False]
 
 
 @pytest.mark.parametrize("folder", ["shortw/jacobian/doubling", "jacobian/doubling"])
@@ -87,8 +88,8 @@ def test_efd_files_load(folder):
     for path in paths:
         formula = load(path)
         assert (formula.coordinates.name, formula.operation) == (system, path.parent.name)
-        assert formula.fits(101, {"a": a or 0, "b": 1})
-        assert formula.fits(101, {"a": 5, "b": 1}) == (a is None)
+        assert formula.fits(PrimeField(101), {"a": a or 0, "b": 1})
+        assert formula.fits(PrimeField(101), {"a": 5, "b": 1}) == (a is None)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.formulas.expressions import Assignment, Ring, Routine, Term, V, evaluate, run
 from curvesmith.formulas.syntax import Relation
 
@@ -40,12 +40,11 @@ class Assumptions:
         """The curve's parameters and the derived ones."""
         return run(self.derived, ring, parameters)
 
-    def hold(self, p: int, parameters: Mapping[str, int]) -> bool:
+    def hold(self, field: Field, parameters: Mapping[str, int]) -> bool:
         """Whether the curve meets the conditions, and the derived parameters exist on it."""
-        ring = PrimeField(p)
         try:
-            values = self.extend(ring, {name: ring(value) for name, value in parameters.items()})
-            return all(values[name] == evaluate(value, ring, values) for name, value in self.conditions)
+            values = self.extend(field, {name: field.element(value) for name, value in parameters.items()})
+            return all(values[name] == evaluate(value, field, values) for name, value in self.conditions)
         except ZeroDivisionError:
             return False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from curvesmith.field import Field
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.checker import Case, Checker
 from curvesmith.formulas.expressions import Ring, Term, V, count_products, run
@@ -77,9 +78,9 @@ class Formula:
         wanted = [f"coordinates {name}" for name in self._aliases or [self.coordinates.name]]
         return "\n".join([*lines, *(line for line in wanted if line not in lines), ""])
 
-    def fits(self, p: int, parameters: Mapping[str, int]) -> bool:
+    def fits(self, field: Field, parameters: Mapping[str, int]) -> bool:
         """Whether the formula's assumptions hold on this curve."""
-        return self._assumptions.hold(p, parameters)
+        return self._assumptions.hold(field, parameters)
 
     def apply(self, ring: Ring[V], parameters: Mapping[str, V], *points: Sequence[V]) -> tuple[V, ...]:
         """The sum of two points, or the double of one."""

@@ -87,7 +87,7 @@ class _Climb:
         expected = curve.multiply(scalar, self.point)
         try:
             got = self.ladder.end(
-                curve.field, curve.parameters, curve.constants, curve.field.p, state, *self.point
+                curve.field, curve.parameters, curve.constants, curve.field, state, *self.point
             )
         except ZeroDivisionError:
             verdict, outcome = "the ending fails", "divides by zero"

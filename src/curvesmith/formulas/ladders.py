@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from curvesmith.errors import InputError
+from curvesmith.field import Field
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.expressions import Ring, Routine, V, evaluate, run
 from curvesmith.formulas.shapes import Shape
@@ -60,9 +61,9 @@ class Ladder:
     def standalone_text(self) -> str:
         return self.text
 
-    def fits(self, p: int, parameters: Mapping[str, int]) -> bool:
+    def fits(self, field: Field, parameters: Mapping[str, int]) -> bool:
         """Whether the ladder's assumptions hold on this curve."""
-        return self.assumptions.hold(p, parameters)
+        return self.assumptions.hold(field, parameters)
 
     def start(self, ring: Ring[V], parameters: Mapping[str, V], x: V, y: V) -> dict[str, V]:
         values = self._run(self._start, ring, parameters, {"x": x, "y": y})
@@ -80,13 +81,13 @@ class Ladder:
         ring: Ring[V],
         parameters: Mapping[str, V],
         constants: Mapping[str, int],
-        p: int,
+        field: Field,
         state: Mapping[str, V],
         x: V,
         y: V,
     ) -> tuple[V, V]:
-        """kP in affine coordinates, by the first ending that suits the curve with `constants` over GF(p)."""
-        ending = next(routine for condition, routine in self.endings if condition.hold(p, constants))
+        """kP in affine coordinates, by the first ending that suits the curve with `constants` over `field`."""
+        ending = next(routine for condition, routine in self.endings if condition.hold(field, constants))
         values = self._run(ending, ring, parameters, {**state, "x": x, "y": y})
         return values["x3"], values["y3"]
 

@@ -81,5 +81,5 @@ def _curves(
             continue
         if (key := tuple(curve.parameters.values())) not in seen:
             seen.add(key)
-            if not curve.is_singular() and assumptions.hold(field.p, curve.constants):
+            if not curve.is_singular() and assumptions.hold(field, curve.constants):
                 yield curve

@@ -69,7 +69,7 @@ class Job:
         def reason(formula: Formula) -> str | None:
             if formula.coordinates is not system:
                 return f"it is for {formula.coordinates.name} coordinates"
-            if not formula.fits(self.curve.p, self.curve.parameters):
+            if not formula.fits(self.field, self.curve.parameters):
                 return f"its assumptions do not hold on {self.curve.name}"
             return objection(formula)
 

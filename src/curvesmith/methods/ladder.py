@@ -35,7 +35,7 @@ def program(job: Job) -> Program:
         chosen = formulas.ladder(curve.form, "co-z")
     if not isinstance(chosen, Ladder):
         return _complete_ladder(job)
-    if order is None or not chosen.fits(curve.p, curve.parameters):
+    if order is None or not chosen.fits(job.field, curve.parameters):
         raise InputError(
             f"the {chosen.name} ladder needs a curve that meets its assumptions and has a prime order of "
             f'{_SMALLEST_ORDER} or more; on {curve.name}, use coordinates = "homogeneous"'
@@ -98,7 +98,7 @@ def _padded_ladder(job: Job, ladder: Ladder, order: int) -> Program:
     _swap(block, ~block[_BIT], pairs)
     constants = job.curve.parameters
     x, y = ladder.end(
-        block.integer, job.parameters(block), constants, job.curve.p, read(block), block[X], block[Y]
+        block.integer, job.parameters(block), constants, job.field, read(block), block[X], block[Y]
     )
     block.report(Status.INFINITY, block.digit(DigitField.SCALAR_ZERO))
     for divisor in block.divisors:
