@@ -213,6 +213,20 @@ class BinaryField(Field):
             total = self.frobenius(total, 1) ^ a
         return total
 
+    @cached_property
+    def trace_one(self) -> int:
+        """An element of trace 1. The trace is linear and not zero, so some power of z has it."""
+        return next(1 << i for i in range(self.bits) if self.trace(1 << i))
+
+    def solve_quadratic(self, a: int) -> int | None:
+        """A t with t² + t = a, or None if there is none. The other is t + 1."""
+        root, total = 0, a
+        for _ in range(self.bits - 1):
+            total = self.frobenius(total, 1)
+            root = self.frobenius(root, 1) ^ self.multiply(total, self.trace_one)
+            total ^= a
+        return None if total else root
+
 
 class Element:
     """A member of a field. Both operands of an operator must come from the same one."""

@@ -115,8 +115,8 @@ def test_efd_files_have_their_known_costs_and_limits(name, products, affine_inpu
 @pytest.mark.parametrize(
     ("folder", "message"),
     [
-        ("edwards/projective/addition", "no shape `edwards`"),
-        ("shortw/xyzz/addition", "no coordinates `xyzz`"),
+        ("montgom/xz/diffadd", "no operation `diffadd`"),
+        ("twisted/extended/negation", "no operation `negation`"),
         ("shortw/jacobian/tripling", "no operation `tripling`"),
     ],
 )

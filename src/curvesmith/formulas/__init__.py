@@ -4,22 +4,27 @@ Whatever `load`, `parse`, `library` and `ladder` return has been checked against
 docs/formulas.md gives the syntax of the files.
 """
 
-from curvesmith.formulas.checker import Case
+from curvesmith.formulas.algorithm import Algorithm
 from curvesmith.formulas.formula import Formula
 from curvesmith.formulas.ladders import Ladder
 from curvesmith.formulas.loading import coordinate_names, ladder, ladder_names, library, load, parse
+from curvesmith.formulas.operations import Case
+from curvesmith.formulas.shapes import equation, negate
 from curvesmith.formulas.systems import Coordinates, coordinates
 
 __all__ = [
+    "Algorithm",
     "Case",
     "Coordinates",
     "Formula",
     "Ladder",
     "coordinate_names",
     "coordinates",
+    "equation",
     "ladder",
     "ladder_names",
     "library",
     "load",
+    "negate",
     "parse",
 ]

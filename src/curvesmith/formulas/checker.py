@@ -1,8 +1,7 @@
-"""Runs an addition or a doubling against the affine group law, and finds the inputs on which it fails."""
+"""Runs a formula against the affine group law, and finds the inputs on which it fails."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from functools import cache
 from itertools import combinations, product
 from random import Random
@@ -10,73 +9,50 @@ from random import Random
 from curvesmith.errors import CheckError
 from curvesmith.field import Element
 from curvesmith.formulas.assumptions import Assumptions
+from curvesmith.formulas.operations import Case, Operation, classify
 from curvesmith.formulas.shapes import Curve, Point, show
-from curvesmith.formulas.specimens import (
-    Trait,
-    has_zero_x,
-    is_special,
-    large_curve,
-    random_points,
-    random_unit,
-    toy_curves,
-)
+from curvesmith.formulas.specimens import large_curve, random_points, random_unit, varied_curves
 from curvesmith.formulas.systems import Coordinates
 
 Projective = tuple[Element, ...]
 
-_TRAITS: tuple[Trait, ...] = (
-    lambda curve: not is_special(curve) and has_zero_x(curve) and len(curve.points) in (11, 13, 15),
-    lambda curve: not is_special(curve) and has_zero_x(curve) and len(curve.points) == 12,
-    # With a = 0, only a field with cube roots of unity has distinct points with the same y.
-    lambda curve: is_special(curve) and curve.field.p % 3 == 1 and len(curve.points) in (9, 16),
-    lambda curve: is_special(curve) and len(curve.points) == 12,
-)
-# For assumptions that fix every parameter, and so leave one curve over each toy field.
-_LOOSE_TRAITS: tuple[Trait, ...] = (has_zero_x, lambda curve: len(curve.points) % 2 == 0)
-
-
-class Case(Enum):
-    """A class of inputs, by its word in an `except` line. An input may be in several."""
-
-    EQUAL = "equal"
-    OPPOSITE = "opposite"
-    NEUTRAL_INPUT = "neutral-input"
-    X_ZERO = "x-zero"
-    ORDER_TWO = "order-two"  # The doubled point, or the difference of the addends, has order two.
-    OTHER = "other"  # In none of the classes above.
-
 
 @dataclass(frozen=True)
 class Trial:
-    """One run of a formula. `output` is None after a division by zero."""
+    """One run of a formula.
+
+    `outputs` is empty after a division by zero. So is `inputs` if the coordinates cannot write a point.
+    """
 
     curve: Curve
     cases: frozenset[Case]
     inputs: list[Projective]
-    output: Projective | None
-    expected: Point
+    outputs: list[Projective]
+    expected: list[Point]
     right: bool
 
 
 @dataclass(frozen=True)
 class Checker:
-    """The trials of one formula. `affine_inputs` and `co_z` restrict the forms that its inputs take."""
+    """The trials of one formula.
+
+    `held` gives, for inputs numbered from 1, the index of a variable that is 1. With `co_z`, the inputs
+    share their denominator.
+    """
 
     name: str
     system: Coordinates
     assumptions: Assumptions
-    arity: int
-    affine_inputs: frozenset[int]
+    operation: Operation
+    held: Mapping[int, int]
     co_z: bool
     apply: Callable[..., Projective]
 
     def exceptions(self, declared: frozenset[Case] | None) -> tuple[frozenset[Case], frozenset[Case]]:
         """Classes that cover every failure, and those of them on which all outputs are always zero."""
         random = Random(0)
-        large = large_curve(self.system.shape, self.assumptions, random, self.name)
-        curves = toy_curves(self.system.shape, self.assumptions, _TRAITS)
-        if len(curves) < 2:
-            curves += toy_curves(self.system.shape, self.assumptions, _LOOSE_TRAITS)
+        large = large_curve(self.assumptions, random, self.name)
+        curves = varied_curves(self.assumptions)
         trials = [trial for curve in curves for trial in self._trials(curve, curve.points, random)]
         samples = list(self._trials(large, _landmarks(large, random), random))
         for sample in samples:
@@ -85,7 +61,7 @@ class Checker:
         trials += samples
         found = self._cover(trials, declared)
         met = {case for trial in trials for case in trial.cases}
-        nonzero = {case for t in trials if t.output is None or any(t.output) for case in t.cases}
+        nonzero = {case for t in trials if not t.outputs or any(map(any, t.outputs)) for case in t.cases}
         # A class that no toy curve could show is not known to be safe.
         untried = {Case.X_ZERO, Case.ORDER_TWO} - met
         return frozenset(found | untried), frozenset((found & met) - nonzero)
@@ -96,14 +72,13 @@ class Checker:
         The other variables are random and off the curve, so this tests an identity of polynomials.
         """
         random = Random(0)
-        curve = large_curve(self.system.shape, self.assumptions, random, self.name)
-        zero, index = curve.field(0), self.system.denominator
-        inputs = [[random_unit(curve, random) for _ in self.system.variables] for _ in range(self.arity)]
-        inputs[0][index] = zero
-        outputs = [
-            self._output(curve, [first, *inputs[1:]]) for first in (inputs[0], [zero] * len(inputs[0]))
-        ]
-        return all(output is not None and not output[index] for output in outputs)
+        curve = large_curve(self.assumptions, random, self.name)
+        zero, system = curve.field(0), self.system
+        first, *rest = ([random_unit(curve, random) for _ in system.variables] for _ in self.operation.inputs)
+        for index in system.denominators:
+            first[index] = zero
+        runs = [self._outputs(curve, [point, *rest]) for point in (first, [zero] * len(first))]
+        return all(outputs and not outputs[-1][system.denominator] for outputs in runs)
 
     def _cover(self, trials: Iterable[Trial], declared: frozenset[Case] | None) -> set[Case]:
         """Classes that between them hold every failed trial. If any are declared, those must do."""
@@ -121,76 +96,108 @@ class Checker:
         return found
 
     def _trials(self, curve: Curve, points: Sequence[Point], random: Random) -> Iterator[Trial]:
-        """One trial for each choice of inputs among the points, each input in a random form."""
-        one = curve.field(1)
-        lifted = cache(lambda point: self._lift(curve, point))
-        for operands in product(points, repeat=self.arity):
-            if any(p is None and (self.co_z or i in self.affine_inputs) for i, p in enumerate(operands, 1)):
+        """One trial for each choice of operands among the points, each input in a random form."""
+        lift = cache(lambda point: self._lift(curve, point))
+        for operands in product(points, repeat=self.operation.arity):
+            if (truth := _truth(curve, self.operation, operands)) is None:
                 continue
-            factors = [
-                one if i + 1 in self.affine_inputs else random_unit(curve, random) for i in range(self.arity)
-            ]
-            if self.co_z:
-                factors = [one if self.affine_inputs else factors[0]] * self.arity
-            inputs = [
-                self.system.rescale(lifted(p), factor) for p, factor in zip(operands, factors, strict=True)
-            ]
-            output = self._output(curve, inputs)
-            cases, expected = _classify(curve, operands)
-            if output is None or not any(output):
-                right = False
-            elif expected is None:
-                right = not output[self.system.denominator]
-            else:
-                right = output == self.system.rescale(lifted(expected), output[self.system.denominator])
-            yield Trial(curve, cases, inputs, output, expected, right)
+            cases, sources, expected = truth
+            try:
+                lifted, targets = [lift(point) for point in sources], [lift(point) for point in expected]
+            except ZeroDivisionError:
+                yield Trial(curve, cases, [], [], expected, right=False)
+                continue
+            if inputs := self._forms(curve, lifted, random):
+                outputs = self._outputs(curve, inputs)
+                right = bool(outputs) and all(map(self._stands_for, outputs, targets))
+                yield Trial(curve, cases, inputs, outputs, expected, right)
+
+    def _forms(self, curve: Curve, points: Sequence[Projective], random: Random) -> list[Projective]:
+        """The points, rescaled at random as far as the formula allows; or none, if it rules one out."""
+        if self.co_z and not all(point[self.system.denominator] for point in points):
+            return []
+        if not all(points[number - 1][index] for number, index in self.held.items()):
+            return []
+        factors = [
+            point[self.held[number]].inverse() if number in self.held else random_unit(curve, random)
+            for number, point in enumerate(points, 1)
+        ]
+        if self.co_z:
+            factors = [factors[min(self.held, default=1) - 1]] * len(points)
+        return list(map(self.system.rescale, points, factors))
 
     def _lift(self, curve: Curve, point: Point) -> Projective:
         if point is None:
             return self.system.neutral(curve.field, curve.parameters)
         return self.system.lift(curve.field, curve.parameters, *point)
 
-    def _output(self, curve: Curve, inputs: Iterable[Sequence[Element]]) -> Projective | None:
+    def _outputs(self, curve: Curve, inputs: Iterable[Sequence[Element]]) -> list[Projective]:
         try:
-            return self.apply(curve.field, curve.parameters, *inputs)
+            values = self.apply(curve.field, curve.parameters, *inputs)
         except ZeroDivisionError:
-            return None
+            return []
+        width = len(self.system.variables)
+        return [values[i : i + width] for i in range(0, len(values), width)]
+
+    def _stands_for(self, output: Projective, target: Projective) -> bool:
+        system = self.system
+        if not target[system.denominator]:
+            return any(output) and not any(output[i] for i in system.denominators)
+        return bool(output[system.denominator]) and output == system.rescale(target, system.factor(output))
 
     def _refusal(self, sample: Trial, trials: Iterable[Trial]) -> CheckError:
         """Names the wrong outputs from the large curve, and shows them on a toy one if it can."""
         wrong = self._blame(sample)
-        alike = (t for t in trials if Case.OTHER in t.cases and not t.right and self._blame(t) == wrong)
-        verdict = f"{' and '.join(wrong)} {'is' if len(wrong) == 1 else 'are'} wrong"
-        return CheckError(f"{self.name}: {verdict}: {self._account(next(alike, sample))}")
+        failed = (t for t in trials if Case.OTHER in t.cases and t.inputs and not t.right)
+        alike = next((t for t in failed if self._blame(t) == wrong), sample)
+        return CheckError(f"{self.name}: {verdict(wrong)}: {self._account(alike)}")
 
     def _blame(self, trial: Trial) -> list[str]:
-        """The outputs that disagree with the denominator; or it alone, if the rest agree with each other."""
-        names, weights, index = self.system.names("3"), self.system.weights, self.system.denominator
-        output, lifted = trial.output, self._lift(trial.curve, trial.expected)
-        if output is None:
-            return names
-        target = self.system.rescale(lifted, output[index])
-        wrong = [i for i in range(len(names)) if output[i] != target[i]]
+        suffixes, variables = self.operation.outputs, self.system.variables
+        if not trial.outputs:
+            return [name for suffix in suffixes for name in self.system.names(suffix)]
+        return [
+            variables[index] + suffix
+            for suffix, output, point in zip(suffixes, trial.outputs, trial.expected, strict=True)
+            for index in self._wrong(output, self._lift(trial.curve, point))
+        ]
+
+    def _wrong(self, output: Projective, lifted: Projective) -> Sequence[int]:
+        """The variables that disagree with the denominator; or it alone, if they agree with each other."""
+        system, weights = self.system, self.system.weights
+        if self._stands_for(output, lifted):
+            return []
+        if not output[system.denominator]:
+            return system.denominators
+        target = system.rescale(lifted, system.factor(output))
+        wrong = [i for i in range(len(output)) if output[i] != target[i]]
         agree = all(
             output[i] ** weights[j] * lifted[j] ** weights[i]
             == output[j] ** weights[i] * lifted[i] ** weights[j]
             for i, j in combinations(wrong, 2)
         )
-        if not output[index] or (len(wrong) > 1 and agree):
-            return [names[index]]
-        return [names[i] for i in wrong]
+        return system.denominators if len(wrong) > 1 and agree else wrong
 
     def _account(self, trial: Trial) -> str:
-        curve, output = trial.curve, trial.output
-        inputs = " + ".join(map(show, trial.inputs)) if self.arity == 2 else f"twice {show(trial.inputs[0])}"
-        if output is None:
-            outcome = "divides by zero"
-        elif output[self.system.denominator]:
-            affine = self.system.affine(curve.field, curve.parameters, output)
-            outcome = f"gives {show(output)}, that is {show(affine)}"
-        else:
-            outcome = f"gives {show(output)}"
-        return f"on {curve}, {inputs} should be {show(trial.expected)}, but the formula {outcome}"
+        curve, system = trial.curve, self.system
+        expected = " and ".join(map(show, trial.expected))
+        if not trial.inputs:
+            return (
+                f"on {curve}, {system.name} coordinates cannot write every point that gives or is {expected}"
+            )
+        shown = [
+            f"{show(output)}, that is {show(system.affine(curve.field, curve.parameters, output))}"
+            if system.has_affine and output[system.denominator]
+            else show(output)
+            for output in trial.outputs
+        ]
+        outcome = f"gives {' and '.join(shown)}" if shown else "divides by zero"
+        inputs = self.operation.phrase.format(*map(show, trial.inputs))
+        return f"on {curve}, {inputs} should be {expected}, but the formula {outcome}"
+
+
+def verdict(wrong: Sequence[str]) -> str:
+    return f"{' and '.join(wrong)} {'is' if len(wrong) == 1 else 'are'} wrong"
 
 
 def _landmarks(curve: Curve, random: Random) -> list[Point]:
@@ -199,17 +206,14 @@ def _landmarks(curve: Curve, random: Random) -> list[Point]:
     return [*points, curve.negate(points[0]), curve.neutral]
 
 
-def _classify(curve: Curve, operands: Sequence[Point]) -> tuple[frozenset[Case], Point]:
-    """The classes that the operands are in, and the right result."""
-    first, second = operands[0], operands[-1]
-    result = curve.add(first, second)
-    is_addition = len(operands) == 2
-    torsion = curve.add(first, curve.negate(second)) if is_addition else first
-    membership = {
-        Case.EQUAL: is_addition and first == second,
-        Case.OPPOSITE: is_addition and result == curve.neutral,
-        Case.NEUTRAL_INPUT: curve.neutral in operands,
-        Case.X_ZERO: any(point is not None and not point[0] for point in operands),
-        Case.ORDER_TWO: torsion != curve.neutral and torsion == curve.negate(torsion),
-    }
-    return frozenset([case for case, member in membership.items() if member] or [Case.OTHER]), result
+def _truth(
+    curve: Curve, operation: Operation, operands: tuple[Point, ...]
+) -> tuple[frozenset[Case], list[Point], list[Point]] | None:
+    """The classes, the inputs and the right outputs; or None where the affine law does not give them."""
+    try:
+        sources, expected = operation.law(curve, *operands)
+        return classify(curve, operands, sources), sources, expected
+    except ZeroDivisionError:
+        if curve.is_complete():
+            raise
+        return None

@@ -66,7 +66,16 @@ def run(routine: Routine, ring: Ring[V], inputs: Mapping[str, V]) -> dict[str, V
     return values
 
 
-def count_products(routine: Routine, constants: Iterable[str]) -> int:
+def reads(routine: Routine, outputs: Iterable[str]) -> set[str]:
+    """The names whose first values are read, or passed on as outputs."""
+    needed = set(outputs)
+    for name, expression in reversed(routine):
+        needed.discard(name)
+        needed.update(term.name for term in expression if term.kind == "name")
+    return needed
+
+
+def count_products(routine: Routine, constants: Iterable[str], *, free_squares: bool) -> int:
     """Multiplications and squarings. Those by a literal, or among `constants` alone, are free."""
     literal, constant, variable = range(3)
     ranks = dict.fromkeys(constants, constant)
@@ -77,7 +86,9 @@ def count_products(routine: Routine, constants: Iterable[str]) -> int:
             if term.kind in ("name", "number"):
                 stack.append(ranks.get(term.name, variable) if term.kind == "name" else literal)
             elif term.kind == "^" and stack[-1] == variable:
-                products += term.number.bit_length() + term.number.bit_count() - 2
+                products += (
+                    term.number.bit_count() - 1 + (0 if free_squares else term.number.bit_length() - 1)
+                )
             elif term.kind in _BINARY:
                 low, high = sorted((stack.pop(), stack.pop()))
                 products += term.kind == "*" and low != literal and high == variable

@@ -1,27 +1,26 @@
-"""Additions and doublings."""
+"""Additions, doublings and lone ladder steps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from curvesmith.field import Field
+from curvesmith.formulas.algorithm import Algorithm
 from curvesmith.formulas.assumptions import Assumptions
-from curvesmith.formulas.checker import Case, Checker
-from curvesmith.formulas.expressions import Ring, Term, V, count_products, run
-from curvesmith.formulas.syntax import Document
+from curvesmith.formulas.checker import Checker
+from curvesmith.formulas.expressions import Ring, Term, V, count_products, reads, run
+from curvesmith.formulas.operations import OPERATIONS, Case
+from curvesmith.formulas.syntax import Document, Relation
 from curvesmith.formulas.systems import Coordinates
 
-ARITIES = {"addition": 2, "doubling": 1}
 
-
-class Formula:
-    """A checked addition or doubling.
+class Formula(Algorithm):
+    """A checked addition or doubling; or a ladder step as the EFD has them, with no start or ending.
 
     Attributes:
         affine_inputs: the inputs, from 1, whose denominator must be 1.
         co_z: both inputs must have the same denominator. Case.OTHER is then among the exceptions.
-        products: multiplications and squarings, counting those by curve constants but not by literals.
         exceptions: every input with a wrong output is in one of these classes.
         fails_to_zero: the exceptions on which all outputs are always zero.
         keeps_infinity: a zero denominator in the first input, whatever its other variables, gives one again.
+            It is False on a shape with no point at infinity.
     """
 
     def __init__(
@@ -31,63 +30,80 @@ class Formula:
         document.allow(
             "shape", "coordinates", "appliesto", "operation", "parameter", "assume", "unified", "except"
         )
-        self.name, self.source, self.text = document.name, document.source, document.text
         self.coordinates, self.operation = system, operation
-        self._aliases = aliases
-        implied = [relation for alias in aliases for relation in system.aliases[alias]]
-        arity = ARITIES[operation]
-        denominators = {system.names(str(i))[system.denominator]: i for i in range(1, arity + 1)}
-        self.affine_inputs: frozenset[int] = frozenset()
-        self.co_z = False
-        on_curve = list(implied)
-        for relation in map(document.relation, document.all("assume")):
-            if relation.subject not in denominators:
-                on_curve.append(relation)
-            elif relation.right == (Term("number", number=1),):
-                self.affine_inputs |= {denominators[relation.subject]}
-            elif relation.right in [
-                (Term("name", name),) for name in denominators if name != relation.subject
-            ]:
-                self.co_z = True
-            else:
-                raise relation.line.error(
-                    "an input cannot be held to this", f"write `assume {relation.subject} = 1`"
-                )
-        curve = system.shape.parameter_names
-        self._assumptions = Assumptions.read(on_curve, curve, document.words("parameter"))
-        constants = curve + self._assumptions.names
-        inputs = [name for i in range(1, arity + 1) for name in system.names(str(i))]
-        self._routine = document.routine(document.body, [*constants, *inputs], system.names("3"))
-        self.products = count_products(self._routine, constants)
-
-        checker = Checker(
-            self.name, system, self._assumptions, arity, self.affine_inputs, self.co_z, self.apply
+        self._aliases, self._signature = aliases, OPERATIONS[operation]
+        inputs = [name for suffix in self._signature.inputs for name in system.names(suffix)]
+        self._outputs = [name for suffix in self._signature.outputs for name in system.names(suffix)]
+        relations = [
+            *system.relations,
+            *(relation for alias in aliases for relation in system.aliases[alias]),
+            *map(document.relation, document.all("assume")),
+        ]
+        held = self._hold(relation for relation in relations if relation.subject in inputs)
+        assumptions = Assumptions.read(
+            system.shape,
+            (relation for relation in relations if relation.subject not in inputs),
+            (*system.parameters, *document.words("parameter")),
+            system.complete,
         )
+        super().__init__(document, assumptions, relations)
+        self._routine = document.routine(document.body, [*assumptions.names, *inputs], self._outputs)
+        read = reads(self._routine, self._outputs)
+        self.inputs = tuple(name for name in inputs if name in read and name not in self._ones)
+        self.products = count_products(self._routine, assumptions.names, free_squares=system.shape.binary)
+        self.affine_inputs = frozenset(i for i, index in held.items() if index in system.denominators)
+        self.usable = system.usable
+        if self.usable is None and len(self._signature.outputs) > 1:
+            self.usable = "it is a ladder step with no start or ending"
+        elif self.usable is None and len(self.affine_inputs) < len(held):
+            self.usable = "it needs an input scaled so that a variable other than its denominator is 1"
+
+        checker = Checker(self.name, system, assumptions, self._signature, held, self.co_z, self.apply)
         self.exceptions, self.fails_to_zero = checker.exceptions(_declared(document))
         if self.co_z:
             self.exceptions |= {Case.OTHER}
-        self.keeps_infinity = checker.keeps_infinity()
+        self.keeps_infinity = system.has_infinity and checker.keeps_infinity()
 
-    def __repr__(self) -> str:
-        return f"<Formula {self.name}>"
+    def _hold(self, relations: Iterable[Relation]) -> dict[int, int]:
+        """Reads the assumptions on inputs. Gives, by input, the index of a variable that they hold to 1."""
+        system, suffixes = self.coordinates, self._signature.inputs
+        places = {name: (int(s), i) for s in suffixes for i, name in enumerate(system.names(s))}
+        shared = [name for name, (_, i) in places.items() if (i,) == system.denominators]
+        ones: dict[str, Relation] = {}
+        self.co_z = False
+        for relation in relations:
+            name = relation.subject or ""
+            if relation.right == (Term("number", number=1),):
+                ones[name] = relation
+            elif name in shared and relation.right in [(Term("name", z),) for z in shared if z != name]:
+                self.co_z = True
+            else:
+                raise relation.line.error("an input cannot be held to this", f"write `assume {name} = 1`")
+        for name, relation in ones.items():
+            number, index = places[name]
+            together = {i for n, i in map(places.__getitem__, ones) if n == number}
+            # Only these can be brought about by rescaling any point.
+            if together != set(system.denominators) and (len(together) > 1 or system.weights[index] != 1):
+                fix = " and ".join(f"`assume {system.variables[i]}{number} = 1`" for i in system.denominators)
+                raise relation.line.error("an input cannot be held to this", f"write {fix}")
+        self._ones = tuple(ones)
+        return dict(places[name] for name in ones)
 
-    @property
-    def standalone_text(self) -> str:
-        """The text, with the lines that its folder or its caller supplied, so that it loads anywhere."""
-        lines = self.text.splitlines()
-        wanted = [f"coordinates {name}" for name in self._aliases or [self.coordinates.name]]
-        return "\n".join([*lines, *(line for line in wanted if line not in lines), ""])
+    def _identity(self) -> list[str]:
+        names = self._aliases or [self.coordinates.name]
+        return [*super()._identity(), *(f"coordinates {name}" for name in names)]
 
-    def fits(self, field: Field, parameters: Mapping[str, int]) -> bool:
-        """Whether the formula's assumptions hold on this curve."""
-        return self._assumptions.hold(field, parameters)
+    def evaluate(self, ring: Ring[V], parameters: Mapping[str, V], values: Mapping[str, V]) -> dict[str, V]:
+        ones = {name: ring(1) for name in self._ones if name not in values}
+        results = run(self._routine, ring, {**self.assumptions.extend(ring, parameters), **ones, **values})
+        return {name: results[name] for name in self._outputs}
 
     def apply(self, ring: Ring[V], parameters: Mapping[str, V], *points: Sequence[V]) -> tuple[V, ...]:
-        """The sum of two points, or the double of one."""
-        values = self._assumptions.extend(ring, parameters)
-        for suffix, point in zip("12"[: ARITIES[self.operation]], points, strict=True):
+        """The sum of two points, or the double of one. From Q − P, P and Q, a step gives 2P, then P + Q."""
+        values: dict[str, V] = {}
+        for suffix, point in zip(self._signature.inputs, points, strict=True):
             values |= self.coordinates.unpack(point, suffix)
-        return self.coordinates.pack(run(self._routine, ring, values), "3")
+        return tuple(self.evaluate(ring, parameters, values).values())
 
 
 def _declared(document: Document) -> frozenset[Case] | None:

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import curvesmith
 from curvesmith.errors import InputError
-from curvesmith.formulas.formula import ARITIES, Formula
+from curvesmith.formulas.formula import Formula
 from curvesmith.formulas.ladder_checker import check_ladder
 from curvesmith.formulas.ladders import HEADINGS, Ladder
+from curvesmith.formulas.operations import OPERATIONS
 from curvesmith.formulas.shapes import SHAPES, Shape, Weierstrass, shape_named
 from curvesmith.formulas.syntax import Document, suggest
 from curvesmith.formulas.systems import LIBRARY, systems
 
 _EFD_SHAPES = {
     "shortw": "weierstrass",
-    "edwards": "edwards",
-    "twisted": "twisted-edwards",
+    "edwards": "scaled-edwards",
+    "twisted": "edwards",
     "montgom": "montgomery",
 }
 
@@ -55,12 +56,16 @@ def load(
 ) -> Formula | Ladder:
     """As `parse`, for a name in the library, such as "homogeneous/tawalbeh-doubling", or a user's file."""
     wanted, path = _Kind(shape, coordinates, operation), Path(name_or_path)
-    entries = _entries(shape_named(shape or Weierstrass.shape))
-    if isinstance(name_or_path, str) and name_or_path in entries:
-        return _build(entries[name_or_path], name_or_path, wanted, _Kind())
+    shapes = [shape_named(shape)] if shape else SHAPES.values()
+    if isinstance(name_or_path, str) and (owners := [s for s in shapes if name_or_path in _entries(s)]):
+        if len(owners) > 1:
+            choices = " or ".join(owner.shape for owner in owners)
+            raise InputError(f"several shapes have a `{name_or_path}`; give the shape, {choices}")
+        return _build(_entries(owners[0])[name_or_path], name_or_path, wanted, _Kind(owners[0].shape))
     if not path.exists():
+        names = dict.fromkeys(name for each in shapes for name in _entries(each))
         raise InputError(
-            f"{path} is neither a file nor a formula in the library; {suggest(str(path), entries)}"
+            f"{path} is neither a file nor a formula in the library; {suggest(str(path), names)}"
         )
     text = curvesmith.read_text(path)
     if path.suffix == ".op3" and path.with_suffix("").is_file():
@@ -74,7 +79,7 @@ def library(shape: str, coordinates_name: str, operation: str) -> list[Formula]:
     """The library's formulas for one operation in one coordinate system, by name."""
     known = systems(shape_named(shape))
     _choose("coordinates", coordinates_name, [*coordinate_names(shape), *known])
-    _choose("operation", operation, ARITIES)
+    _choose("operation", operation, OPERATIONS)
     folder = known[coordinates_name].name if coordinates_name in known else coordinates_name
     found = [
         load(name, shape=shape)
@@ -92,8 +97,9 @@ def ladder(shape: str, name: str) -> Ladder:
 
 
 def coordinate_names(shape: str) -> list[str]:
-    """The shape's coordinate systems, without aliases, then its ladders."""
-    return [*sorted({system.name for system in systems(shape_named(shape)).values()}), *ladder_names(shape)]
+    """The shape's coordinate systems that have formulas in the library, then its ladders."""
+    folders = {name.partition("/")[0] for name in _entries(shape_named(shape)) if "/" in name}
+    return [*sorted(folders), *ladder_names(shape)]
 
 
 def ladder_names(shape: str) -> list[str]:
@@ -115,8 +121,9 @@ def _from_folders(path: Path) -> _Kind:
     match path.absolute().parts:
         case (*_, shape, coordinates, operation, _) if shape in _EFD_SHAPES:
             return _Kind(_EFD_SHAPES[shape], coordinates, operation)
-        case (*_, coordinates, operation, _) if operation in ARITIES:
-            return _Kind(None, coordinates if coordinates in systems(Weierstrass) else None, operation)
+        case (*_, coordinates, operation, _) if operation in OPERATIONS:
+            known = any(coordinates in systems(shape) for shape in SHAPES.values())
+            return _Kind(None, coordinates if known else None, operation)
     return _Kind()
 
 
@@ -141,8 +148,10 @@ def _build(text: str, name: str, wanted: _Kind, folders: _Kind) -> Formula | Lad
         return first
 
     shape = SHAPES[agreed("shape", claims("shape", SHAPES) or [Weierstrass.shape], Weierstrass.shape)]
-    operation = agreed("operation", claims("operation", [*ARITIES, Ladder.operation]), "addition")
-    if operation == Ladder.operation:
+    operation = agreed("operation", claims("operation", OPERATIONS), "addition")
+    # The EFD's ladder steps have a coordinate system where a whole ladder has a state.
+    in_system = document.all("coordinates") or folders.coordinates or wanted.coordinates
+    if operation == Ladder.operation and (document.all("state") or not in_system):
         return _checked_ladder(text, name, shape)
     known = systems(shape)
     aliases = [*document.words("appliesto", known), *claims("coordinates", known)]

@@ -1,0 +1,58 @@
+"""What each kind of formula must compute, and the classes of input on which one may fail."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from curvesmith.formulas.shapes import Curve, Point
+
+
+class Case(Enum):
+    """A class of inputs, by its word in an `except` line. An input may be in several."""
+
+    EQUAL = "equal"
+    OPPOSITE = "opposite"
+    NEUTRAL_INPUT = "neutral-input"
+    X_ZERO = "x-zero"  # An input other than the neutral element has x = 0.
+    ORDER_TWO = "order-two"  # The doubled point, or the difference of the addends, has order two.
+    OTHER = "other"  # In none of the classes above.
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`inputs` and `outputs` are the suffixes of the points, as the EFD numbers them.
+
+    `law` gives those points from a curve and `arity` free operands; `phrase` words the inputs in a message.
+    """
+
+    arity: int
+    inputs: str
+    outputs: str
+    law: Callable[..., tuple[list[Point], list[Point]]]
+    phrase: str
+
+
+def _step(curve: Curve, p: Point, q: Point) -> tuple[list[Point], list[Point]]:
+    return [curve.add(q, curve.negate(p)), p, q], [curve.add(p, p), curve.add(p, q)]
+
+
+OPERATIONS = {
+    "addition": Operation(2, "12", "3", lambda curve, p, q: ([p, q], [curve.add(p, q)]), "{} + {}"),
+    "doubling": Operation(1, "1", "3", lambda curve, p: ([p], [curve.add(p, p)]), "twice {}"),
+    "ladder": Operation(2, "123", "45", _step, "the step on {1} and {2}, which differ by {0},"),
+}
+
+
+def classify(curve: Curve, operands: Sequence[Point], inputs: Sequence[Point]) -> frozenset[Case]:
+    """The classes that the operands are in. `inputs` has their difference too, if the formula takes it."""
+    first, second, neutral = operands[0], operands[-1], curve.neutral
+    is_pair = len(operands) == 2
+    torsion = curve.add(first, curve.negate(second)) if is_pair else first
+    membership = {
+        Case.EQUAL: is_pair and first == second,
+        Case.OPPOSITE: is_pair and first == curve.negate(second),
+        Case.NEUTRAL_INPUT: neutral in operands,
+        Case.X_ZERO: any(point is not None and point != neutral and not point[0] for point in inputs),
+        Case.ORDER_TWO: torsion != neutral and torsion == curve.negate(torsion),
+    }
+    return frozenset([case for case, member in membership.items() if member] or [Case.OTHER])
