@@ -19,6 +19,7 @@ from curvesmith.program.builder import Builder, Value
 Form = Mapping[int, int]
 
 _SUMS = frozenset({Op.ADD, Op.SUBTRACT, Op.NEGATE})
+_PRODUCTS = frozenset({Op.MULTIPLY})
 _MOST_PARTS = 8
 #: The chance that a part with other users is opened too, which repeats work but may shorten a path.
 _OPEN_SHARED = 0.3
@@ -31,8 +32,7 @@ def choices(block: Block) -> list[int]:
         node = block.nodes[index]
         return node.op in family and any(block.nodes[operand].op in family for operand in node.operands)
 
-    products = frozenset({Op.MULTIPLY})
-    return [index for index in range(len(block.nodes)) if nests(index, products) or nests(index, _SUMS)]
+    return [index for index in range(len(block.nodes)) if nests(index, _PRODUCTS) or nests(index, _SUMS)]
 
 
 def associated(block: Block, form: Form, field: PrimeField, machine: Machine) -> Block:
@@ -49,15 +49,22 @@ class _Association:
         self._users.update(block.assignments.values())
         self._ready: list[int] = []
         self._random = Random(0)
+        # Nodes that only an opened node used, and the pairs of new values that others compute anyway.
+        self._dissolved: set[int] = set()
+        self._made: set[tuple[Op, frozenset[int]]] = set()
 
     def rule(self, builder: Builder, index: int, _: Sequence[Value], values: Sequence[Value]) -> Value | None:
         if index not in self._form:
             return None
         self._random = Random(self._form[index])
-        if self._nodes[index].op is Op.MULTIPLY:
-            factors = self._parts(index, frozenset({Op.MULTIPLY}))
-            return self._product(builder, [values[part] for part, _sign in factors])
-        return self._sum([(values[part], sign) for part, sign in self._parts(index, _SUMS)])
+        is_product = self._nodes[index].op is Op.MULTIPLY
+        parts = [(values[part], sign) for part, sign in self._parts(index, _PRODUCTS if is_product else _SUMS)]
+        self._made |= {
+            (node.op, frozenset(values[operand].index for operand in node.operands))
+            for other, node in enumerate(self._nodes)
+            if other not in self._dissolved and all(operand < index for operand in node.operands)
+        }
+        return self._product(builder, [value for value, _sign in parts]) if is_product else self._sum(parts)
 
     def _parts(self, root: int, family: frozenset[Op]) -> list[tuple[int, int]]:
         """The factors or terms under a node, each with its sign."""
@@ -66,8 +73,11 @@ class _Association:
         while waiting:
             index, sign = waiting.pop()
             node = self._nodes[index]
-            private = index == root or self._users[index] == 1 or self._random.random() < _OPEN_SHARED
-            if node.op in family and private and len(parts) + len(waiting) < _MOST_PARTS - 1:
+            private = index == root or self._users[index] == 1
+            wanted = private or self._random.random() < _OPEN_SHARED
+            if node.op in family and wanted and len(parts) + len(waiting) < _MOST_PARTS - 1:
+                if private:
+                    self._dissolved.add(index)
                 last = -sign if node.op in (Op.SUBTRACT, Op.NEGATE) else sign
                 waiting += [(operand, sign) for operand in node.operands[:-1]] + [(node.operands[-1], last)]
             else:
@@ -111,10 +121,12 @@ class _Association:
 
         def cost(pair: tuple[int, int]) -> float:
             a, b = values[pair[0]], values[pair[1]]
-            shared = a.builder.has(op, a, b)
+            shared = (op, frozenset((a.index, b.index))) in self._made
             return max(self._when(a), self._when(b)) + step * (1.3 * self._random.random() - shared)
 
-        return min(combinations(range(len(values)), 2), key=cost)
+        first, second = min(combinations(range(len(values)), 2), key=cost)
+        self._made.add((op, frozenset((values[first].index, values[second].index))))
+        return first, second
 
     def _draw(self, count: int) -> int:
         # Only `random` keeps its sequence in every Python release, and a stored form depends on it.

@@ -28,7 +28,7 @@ Thoroughness = Literal["quick", "list", "solver"]
 _EFFORTS: Mapping[Thoroughness, tuple[Effort, Effort]] = {
     "quick": (Effort(24), Effort(2)),
     "list": (Effort(400), Effort(60)),
-    "solver": (Effort(400, 1.0), Effort(60)),
+    "solver": (Effort(400, 0.6), Effort(60)),
 }
 _HOT_SHARE = 0.03
 

@@ -32,8 +32,13 @@ void print(const cxxrtl::wire<Bits> &port) {
   print(port.curr);
 }
 
+// An output that is a `wire` shows the next cycle's value after a commit.
+constexpr bool is_direct(const cxxrtl::value<1> &) { return true; }
+constexpr bool is_direct(const cxxrtl::wire<1> &) { return false; }
+
 struct Bench {
   cxxrtl_design::TOP core;
+  bool one_pass = false;
 #ifdef WAVES
   cxxrtl::vcd_writer vcd;
   std::ofstream waves;
@@ -48,26 +53,43 @@ struct Bench {
   }
 #endif
 
-  void level(bool clock) {
-    core.p_clk__i.set(clock);
-    core.step();
+  void sample() {
 #ifdef WAVES
+    core.step();
     vcd.sample(time += 5);
     waves << vcd.buffer;
     vcd.buffer.clear();
 #endif
   }
 
-  void tick() {
-    level(true);
-    level(false);
+  // Ends a cycle, and says whether done_o was high in it. Where the logic settles in one pass, that
+  // pass gives both the cycle's outputs and the next state, and the low phase needs none.
+  bool tick() {
+    if (one_pass) {
+      core.prev_p_clk__i = cxxrtl::value<1>{0u};
+      core.eval();
+      core.commit();
+      return core.p_done__o.get<bool>();
+    }
+    core.p_clk__i.set(false);
+    core.step();
+    sample();
+    const bool done = core.p_done__o.get<bool>();
+    core.p_clk__i.set(true);
+    core.step();
+    sample();
+    return done;
   }
 
   void reset() {
     core.p_rst__ni.set(false);
+    one_pass = false;
     tick();
     core.p_rst__ni.set(true);
-    level(false);
+#ifndef WAVES
+    one_pass = core.eval() && is_direct(core.p_done__o);
+    core.commit();
+#endif
   }
 };
 
@@ -91,13 +113,13 @@ int main(int, char **argv) {
     bench.tick();
     core.p_start__i.set(false);
     long cycles = 1;
-    for (; !core.p_done__o.get<bool>() && cycles < limit; cycles++) bench.tick();
-    if (!core.p_done__o.get<bool>()) {
+    while (cycles < limit && !bench.tick()) cycles++;
+    if (cycles == limit) {
       std::puts("hung");
       bench.reset();
       continue;
     }
-    bench.tick();
+    bench.tick();  // the result must outlast done_o
     std::printf("result %u %ld", core.p_status__o.get<unsigned>(), cycles);
     print(core.p_x__o);
     print(core.p_y__o);

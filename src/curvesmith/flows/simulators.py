@@ -11,6 +11,9 @@ from curvesmith.flows.tools import CXX, IVERILOG, VERILATOR, VVP, YOSYS, lay_out
 
 VECTORS, WAVES = "vectors.txt", "waves.vcd"
 
+# Enables let CXXRTL skip idle units. A full `opt` splits wide signals into bits, and is ten times slower
+# to compile and to run; `splitnets` removes the false loops that would cost a second pass in each cycle.
+_SIMPLIFY = "opt_expr; opt_merge; opt_clean; opt_dff; opt_clean -purge; splitnets -driver; opt_clean -purge"
 _RUNTIME = "include/backends/cxxrtl/runtime"
 
 
@@ -21,7 +24,7 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
     def make() -> Path:
         sources = " ".join(lay_out(bundle.rtl, work))
         # Waves need the names that -g0 drops.
-        script = f"read_slang -j 1 {sources} --top {top}; opt -fine; "
+        script = f"read_slang -j 1 {sources} --top {top}; {_SIMPLIFY}; "
         script += f"write_cxxrtl -O6 -g{2 if waves else 0} core.cpp"
         YOSYS.run(["-q", "-l", "yosys.log", "-p", script], work, log="yosys.log")
         (work / "harness.cpp").write_text(harness, encoding="utf-8")

@@ -98,17 +98,14 @@ class Builder:
         folded = self._fold(op, operands, attribute)
         if folded is not None:
             return folded
-        node = self._node(op, operands, attribute)
+        indices = tuple(operand.index for operand in operands)
+        node = Node(op, tuple(sorted(indices)) if op in _COMMUTATIVE else indices, attribute)
         if node in self._known:
             return Value(self, self._known[node])
         if op not in EFFECTS and op is not Op.DIGIT:
             self._known[node] = len(self.nodes)
         self.nodes.append(node)
         return Value(self, len(self.nodes) - 1)
-
-    def has(self, op: Op, *operands: Value) -> bool:
-        """Whether the block computes this already."""
-        return self._node(op, operands, None) in self._known
 
     def constant(self, element: int) -> Value:
         return self.emit(Op.CONSTANT, attribute=element)
@@ -172,11 +169,6 @@ class Builder:
             if self.nodes[index] != Node(Op.READ, (), variable)
         }
         return Block(self.name, tuple(self.nodes), changed).pruned()
-
-    @staticmethod
-    def _node(op: Op, operands: Sequence[Value], attribute: Any) -> Node:
-        indices = tuple(operand.index for operand in operands)
-        return Node(op, tuple(sorted(indices)) if op in _COMMUTATIVE else indices, attribute)
 
     def _fold(self, op: Op, operands: Sequence[Value], attribute: Any) -> Value | None:
         """A simpler value that equals the operation, if there is one."""

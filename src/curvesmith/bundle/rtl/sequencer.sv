@@ -73,7 +73,7 @@ module curvesmith_sequencer (
       stack_q <= StackBits'({stack_q, called});
     end else if (leave && flow.kind == curvesmith_pkg::FlowReturn) begin
       if (top.again) stack_q[FrameBits-1:0] <= repeated;
-      else stack_q <= stack_q >> FrameBits;
+      else stack_q <= StackBits'({top, stack_q} >> FrameBits);
     end
   end
 

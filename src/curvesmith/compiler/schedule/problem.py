@@ -121,6 +121,8 @@ class Problem:
 
     def releases(self, period: int) -> list[int] | None:
         """The earliest cycle of each task in a loop of that period, or None if a recurrence is longer."""
+        if any(task.interval > period for task in self.tasks):
+            return None
         starts = list(self.heads)
         edges = [Edge(before, after, delay - period) for before, after, delay in self.carried] + self.edges
         for _ in range(len(self.carried) + 1):

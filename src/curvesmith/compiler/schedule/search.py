@@ -65,13 +65,14 @@ def plan_block(setting: Setting, effort: Effort) -> Plan:
     if not search.problem.tasks:
         return Plan({}, [], search.schedule, 0, 0)
     search.shorten(effort.forms)
-    plan = search.plan(search.problem.length_bound(), effort.solver)
-    if setting.pipelined:
-        search.pipeline(effort.forms // 4)
-        overlapped = search.plan(search.problem.period_bound(), effort.solver)
-        if overlapped.schedule.cycles < plan.schedule.cycles:
-            return replace(overlapped, levels=plan.levels)
-    return plan
+    alone = search.plan(0.0 if setting.pipelined else effort.solver)
+    if not setting.pipelined:
+        return alone
+    search.pipeline(effort.forms // 4)
+    overlapped = search.plan(effort.solver)
+    if overlapped.schedule.cycles < alone.schedule.cycles:
+        return replace(overlapped, levels=alone.levels)
+    return alone
 
 
 def levels(instructions: Sequence[Instruction], schedule: Schedule, machine: Machine) -> int:
@@ -86,7 +87,7 @@ def levels(instructions: Sequence[Instruction], schedule: Schedule, machine: Mac
 
 
 class _Search:
-    """A walk over forms that takes any step that is no worse, and so crosses plateaus."""
+    """A walk over forms, which keeps the best schedule that it meets."""
 
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
@@ -97,14 +98,21 @@ class _Search:
         self.schedule = list_schedule(self.problem, Priority(self.problem))
 
     def shorten(self, steps: int) -> None:
+        # The walk takes any step that is no worse, so it crosses plateaus. It counts a form's bound
+        # beside its length: a form that could be shorter deserves more attempts, even if it is not yet.
+        here, standing = self.form, self.schedule.length + self.problem.length_bound()
         for _ in range(steps):
             if not self._choices and self.schedule.length == self.problem.length_bound():
                 return
-            form, problem = self._neighbour()
-            if problem.length_bound() > self.schedule.length:
+            form, problem = self._neighbour(here)
+            bound = problem.length_bound()
+            if 2 * bound > standing:
                 continue
-            for priority in self._priorities(problem):
-                self._consider(form, problem, list_schedule(problem, priority))
+            schedules = (list_schedule(problem, priority) for priority in self._priorities(problem))
+            schedule = min(schedules, key=lambda schedule: schedule.length)
+            self._consider(form, problem, schedule)
+            if schedule.length + bound <= standing:
+                here, standing = form, schedule.length + bound
 
     def pipeline(self, steps: int) -> None:
         # Runs that merely follow one another are a loop too, and a start for the search.
@@ -113,14 +121,15 @@ class _Search:
             self.schedule, length=self.schedule.length + slack, period=self.schedule.length + slack
         )
         for step in range(steps + 1):
-            form, problem = self._neighbour() if step else (self.form, self.problem)
+            form, problem = self._neighbour(self.form) if step else (self.form, self.problem)
             for priority in self._priorities(problem):
                 period, stride = self.schedule.cycles, 1
                 while period > 0 and (schedule := modulo_schedule(problem, priority, period)):
                     self._consider(form, problem, schedule)
                     period, stride = period - stride, 2 * stride
 
-    def plan(self, bound: int, solver_time: float) -> Plan:
+    def plan(self, solver_time: float) -> Plan:
+        bound = self.problem.period_bound() if self.schedule.period else self.problem.length_bound()
         if solver_time and bound < self.schedule.cycles:
             from curvesmith.compiler.schedule.solver import solve  # OR-Tools takes a second to load
 
@@ -134,10 +143,10 @@ class _Search:
             bound,
         )
 
-    def _neighbour(self) -> tuple[Form, Problem]:
+    def _neighbour(self, here: Form) -> tuple[Form, Problem]:
         if not self._choices:
             return self.form, self.problem
-        form = dict(self.form)
+        form = dict(here)
         for _ in range(self._random.randint(1, 3)):
             node = self._random.choice(self._choices)
             form[node] = self._random.getrandbits(20)

@@ -61,24 +61,17 @@ module curvesmith_digits #(
   assign last = step_q[Words-1];
   assign low  = r_q[Word-1:0];
 
-  always_comb begin
-    term     = low;
-    constant = '0;
-    unique case (pass_q)
-      Subtract: constant = -N;
-      Divide: begin
-        term     = Word'({low, spill_q});
-        constant = negative_q ? N : -N;
-      end
-      Restore:  constant = negative_q ? N : '0;
-      Centre:   constant = -Half;
-      Pad: begin
-        term     = public_q ? '0 : negative_q ? low : ~low;
-        constant = public_q ? Public : negative_q ? PadLow : PadHigh;
-      end
-      default:  ;
-    endcase
-  end
+  assign term = pass_q == Divide ? Word'({low, spill_q})
+              : pass_q != Pad ? low
+              : public_q ? '0
+              : negative_q ? low : ~low;
+
+  assign constant = pass_q == Subtract ? -N
+                  : pass_q == Divide ? (negative_q ? N : -N)
+                  : pass_q == Restore ? (negative_q ? N : '0)
+                  : pass_q == Centre ? -Half
+                  : public_q ? Public
+                  : negative_q ? PadLow : PadHigh;
 
   curvesmith_word_select #(Width, Word, Words) u_word (.value_i(constant), .step_i(step_q), .word_o(addend));
 

@@ -1,0 +1,164 @@
+"""The presets at full size: published vectors, known hazards, and bounds on their cycles."""
+
+import oracle
+import published
+import pytest
+from rig import check_rtl, quick_core
+
+import curvesmith
+from curvesmith.bundle import build
+from curvesmith.design import compile_design, load_design
+from curvesmith.design.vectors import Vector, random_vectors
+from curvesmith.flows import synthesise
+from curvesmith.flows.vector_files import read_vectors
+from curvesmith.program.block import Status
+from curvesmith.program.interpreter import Outcome, interpret
+from curvesmith.studies.schedules import block_reports
+
+full = pytest.mark.full
+
+
+def hazards(curve):
+    """Scalars and points on which other implementations have gone wrong, as far as they fit the ports."""
+    n, top, g = curve.order, 1 << curve.scalar_bits, curve.generator
+    scalars = [
+        0,
+        1,
+        2,
+        3,
+        379,
+        n - 2,
+        n - 1,
+        n,
+        n + 1,
+        n // 2,
+        n // 2 + 1,
+        n // 3,
+        top - 1,
+        15 * top // 16,
+        top // 2 + 1,
+    ]
+    jobs = [Vector(k, g.x, g.y) for k in scalars]
+    jobs.append(Vector(5, (7 * g).x, (7 * g).y))
+    if zero := curve.lift_x(0):
+        third = pow(3, -1, n) * zero
+        jobs += [Vector(3, zero.x, zero.y), Vector(3, third.x, third.y)]
+    return jobs
+
+
+def check_against_oracle(core, jobs):
+    law = oracle.Weierstrass(core.curve.p, core.curve.a, core.curve.b)
+    for job in jobs:
+        wanted = law.mul(job.k, (job.x, job.y))
+        outcome = interpret(core.program, job.k, job.x, job.y)
+        assert outcome == (Outcome(Status.OK, *wanted) if wanted else Outcome(Status.INFINITY)), hex(job.k)
+        assert core.compilation.model.run(job.k, job.x, job.y).outcome == outcome
+
+
+def check_cavp(core, bundle, cases):
+    """The expected values are NIST's: the reader attaches them, and a run fails on a difference."""
+    jobs = read_vectors(published.path("cavp/KAS_ECC_CDH_PrimitiveTest.txt"), core.curve)
+    runs = check_rtl(core, bundle, jobs[: 2 * cases]).runs
+    records = published.cdh(core.curve.name)[:cases]
+    assert [(run.outcome.x, run.outcome.y) for run in runs[::2]] == [
+        (each["QIUTx"], each["QIUTy"]) for each in records
+    ]
+    assert [run.outcome.x for run in runs[1::2]] == [each["ZIUT"] for each in records]
+
+
+@pytest.fixture(scope="module")
+def p256(tmp_path_factory):
+    core = compile_design(load_design("prime-logic"))
+    return core, build(core, tmp_path_factory.mktemp("p256"))
+
+
+@pytest.mark.xdist_group("p256")
+def test_prime_logic_takes_the_same_cycles_on_every_hazard(p256):
+    core, bundle = p256
+    jobs = hazards(core.curve)
+    check_against_oracle(core, jobs)
+    (cycles,) = {run.cycles for run in check_rtl(core, bundle, jobs).runs}
+    assert cycles <= 260_000
+
+
+@pytest.mark.xdist_group("p256")
+def test_prime_logic_gives_nists_answers(p256):
+    check_cavp(*p256, cases=2)
+
+
+@pytest.mark.xdist_group("p256")
+def test_prime_logic_refuses_nists_invalid_keys(p256):
+    core, bundle = p256
+    runs = check_rtl(core, bundle, read_vectors(published.path("cavp/PKV.rsp"), core.curve)).runs
+    records = [
+        each
+        for each in published.cavp("PKV.rsp", "P-256")
+        if max(int(each[name], 16) for name in ("Qx", "Qy")) < 2**256
+    ]
+    verdicts = {"P (0": Status.OK, "F (1": Status.OUT_OF_RANGE, "F (2": Status.NOT_ON_CURVE}
+    assert [run.outcome.status for run in runs] == [verdicts[each["Result"][:4]] for each in records]
+
+
+@full
+@pytest.mark.xdist_group("p256")
+def test_prime_logic_fits_the_papers_device(p256):
+    area = synthesise(p256[1], "xc5v")
+    assert area.luts <= 19_200
+    assert area.dsps == 0
+
+
+def test_tawalbeh_has_the_papers_levels(tmp_path):
+    core = compile_design(load_design("tawalbeh", {"scheduler.effort": "list"}))
+    levels = {report.name: report.levels for report in block_reports(core)}
+    assert (levels["doubling"], levels["addition"]) == (3, 4)
+    assert core.cycles.mean <= 480_000
+    jobs = hazards(core.curve)
+    check_against_oracle(core, jobs)
+    check_rtl(core, build(core, tmp_path), jobs)
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"), [("brainpoolP256r1", 260_000), ("secp256k1", 260_000), ("P-384", 500_000)]
+)
+def test_prime_logic_on_other_curves(tmp_path, name, limit):
+    core = quick_core(tmp_path, name)
+    check_against_oracle(core, hazards(core.curve))
+    assert core.cycles.mean <= limit
+
+
+@pytest.mark.parametrize(
+    ("name", "cases"),
+    [
+        ("P-192", 1),
+        ("P-521", 1),
+        *(pytest.param(name, 25, marks=full) for name in published.NIST_PRIME_CURVES),
+    ],
+)
+def test_cavp_shared_secrets(tmp_path, name, cases):
+    core = quick_core(tmp_path, name)
+    check_cavp(core, build(core, tmp_path / "core"), cases)
+
+
+@full
+@pytest.mark.parametrize("name", ["brainpoolP256r1", "secp256k1", "P-384", "secp112r2", "secp160r1"])
+def test_hazards_in_rtl(tmp_path, name):
+    core = quick_core(tmp_path, name)
+    check_rtl(core, build(core, tmp_path / "core"), hazards(core.curve)[:16])
+
+
+@full
+@pytest.mark.parametrize("name", [curve.name for curve in curvesmith.curves()])
+def test_the_default_design_suits_the_whole_catalogue(tmp_path, name):
+    core = quick_core(tmp_path, name)
+    for job in random_vectors(core.curve, 2):
+        product = job.k * core.curve.point(job.x, job.y)
+        assert core.compilation.model.run(job.k, job.x, job.y).outcome == Outcome(
+            Status.OK, product.x, product.y
+        )
+
+
+@full
+def test_a_1024_bit_field(tmp_path):
+    curve = curvesmith.Curve.weierstrass(2**1024 - 105, 3, 7)
+    core = quick_core(tmp_path, curve, method="naf", multiplier__digit=4)
+    check_rtl(core, build(core, tmp_path / "core"), random_vectors(curve, 1))

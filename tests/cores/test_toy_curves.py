@@ -1,0 +1,97 @@
+"""Every scalar and every point of toy curves, through each method and the real RTL."""
+
+import pytest
+from rig import TOYS, check_on_toy, check_rtl, every_job, lint, quick_core
+
+from curvesmith.bundle import build
+from curvesmith.design.vectors import Vector, random_vectors, standard_vectors
+from curvesmith.program.block import Status
+
+
+def case(toy, preset=None, *, full=False, **changes):
+    name = "-".join([toy, preset or "default", *(f"{key}={value}" for key, value in changes.items())])
+    return pytest.param(toy, preset, changes, id=name, marks=[pytest.mark.full] * full)
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "changes"),
+    [
+        case("prime"),
+        case("prime", "tawalbeh"),
+        case("cofactor-3"),
+        case("composite"),
+        case("composite", "tawalbeh"),
+        case("composite", method="wnaf", width=3),
+        case("cofactor-2", method="window", width=2),
+        case("a=0", full=True),
+        case("cofactor-2", full=True),
+        case("no-order", full=True),
+        case("order-7", full=True),
+    ],
+)
+def test_rtl_exhaustively(tmp_path, name, preset, changes):
+    toy = TOYS[name]
+    core = quick_core(tmp_path, toy.curve, preset, **changes)
+    bundle = build(core, tmp_path / "core")
+    check_on_toy(core, toy, every_job(toy), bundle)
+
+    side = range(1 << core.curve.field_bits)
+    others = [Vector(3, x, y) for x in side for y in side if (x, y) not in toy.law.points()]
+    for job, run in zip(others, check_rtl(core, bundle, others).runs, strict=True):
+        status = Status.OUT_OF_RANGE if max(job.x, job.y) >= toy.law.p else Status.NOT_ON_CURVE
+        assert (run.outcome.status, run.outcome.x, run.outcome.y) == (status, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "changes"),
+    [
+        case("a=0"),
+        case("a=0", method="window", width=3),
+        case("a=0", coordinates="homogeneous"),
+        case("a=0", method="naf013", coordinates="modified-jacobian"),
+        case("cofactor-2"),
+        case("no-order"),
+        case("no-order", method="naf"),
+        case("no-order", method="naf013", coordinates="homogeneous"),
+        case("no-order", method="wnaf", width=4, coordinates="modified-jacobian"),
+        case("order-7"),
+        case("order-7", "tawalbeh", coordinates="jacobian", multiplier__count=1),
+        case("order-7", method="window", width=5),
+    ],
+)
+def test_model_exhaustively_and_rtl_in_four_states(tmp_path, name, preset, changes):
+    toy = TOYS[name]
+    core = quick_core(tmp_path, toy.curve, preset, **changes)
+    bundle = build(core, tmp_path / "core")
+    jobs = every_job(toy)
+    check_on_toy(core, toy, jobs)
+    check_rtl(core, bundle, jobs[:: len(jobs) // 12 | 1], "icarus")
+    lint(bundle.folder, "-f", "files.f")
+
+
+MEDIUM = """
+format = 1
+p = 0xffef
+a = 0xffec
+b = 0x2c
+"""
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"multiplier__count": 1, "adder__count": 1, "inversion": "fermat"},
+        {"multiplier__count": 9, "multiplier__radix": 8, "multiplier__word": 5, "adder__word": 3},
+        {"multiplier__digit": 16, "inverter__word": 7, "registers__forwarding": True},
+        {"registers__lanes": 3, "registers__write_ports": 2, "method": "naf"},
+        {"registers__lanes": 64, "registers__write_ports": 64, "registers__forwarding": True},
+        {"scheduler__pipelining": False, "method": "binary", "inverter__word": 1},
+    ],
+    ids=str,
+)
+def test_any_machine_runs_a_prime_just_under_a_power_of_two(tmp_path, changes):
+    (tmp_path / "medium.toml").write_text(MEDIUM)
+    core = quick_core(tmp_path, str(tmp_path / "medium.toml"), **changes)
+    bundle = build(core, tmp_path / "core")
+    check_rtl(core, bundle, standard_vectors(core.curve) + random_vectors(core.curve, 2, seed=1), "icarus")
+    lint(bundle.folder, "-f", "files.f")

@@ -1,0 +1,52 @@
+// Issues each line of jobs.txt (op a b expected) to one unit, as fast as its interval allows, and looks
+// at the result in the one cycle that its latency names. Operands are unknown in all other cycles.
+module unit_bench;
+  localparam int Bits = unit_pkg::FieldBits;
+
+  logic clk = 1'b0, rst_n = 1'b0, start = 1'b0;
+  logic [Bits-1:0] a, b, result, next_a, next_b, wanted, observed;
+  logic [4:0] op, next_op, due_op;
+  logic [Bits-1:0] wanted_queue[$];
+  logic [4:0] op_queue[$];
+  int due_queue[$];
+  int file, cycle = 0, checked = 0;
+
+  `include "instance.svh"
+
+  task automatic tick;
+    #1;
+    if (due_queue.size() != 0 && due_queue[0] == cycle) begin
+      due_op = op_queue.pop_front();
+      #1;
+      if (observed !== wanted_queue[0]) $fatal(1, "job %0d: %h, not %h", checked, observed, wanted_queue[0]);
+      wanted_queue.delete(0);
+      due_queue.delete(0);
+      checked++;
+    end
+    #1 clk = 1'b1;
+    #1 clk = 1'b0;
+    cycle++;
+  endtask
+
+  initial begin
+    file = $fopen("jobs.txt", "r");
+    tick();
+    rst_n = 1'b1;
+    while ($fscanf(file, "%h %h %h %h", next_op, next_a, next_b, wanted) == 4) begin
+      {start, op, a, b} = {1'b1, next_op, next_a, next_b};
+      wanted_queue.push_back(wanted);
+      op_queue.push_back(op);
+      due_queue.push_back(cycle + unit_pkg::Latency);
+      tick();
+      {op, a, b} = 'x;
+      start = 1'b0;
+      repeat (unit_pkg::Interval - 1) tick();
+    end
+    repeat (unit_pkg::Latency) tick();
+    $display("%0d checked", checked);
+    $finish;
+  end
+
+  logic unused;
+  assign unused = ^{op, due_op, b};
+endmodule
