@@ -5,7 +5,7 @@ import re
 import pytest
 
 from curvesmith.errors import CheckError, InputError
-from curvesmith.field import PrimeField
+from curvesmith.field import BinaryField, PrimeField
 from curvesmith.formulas import Case, load, parse
 from oracle import Weierstrass
 
@@ -13,8 +13,8 @@ HOMOGENEOUS_DOUBLING, JACOBIAN_DOUBLING = "homogeneous/tawalbeh-doubling", "jaco
 HOMOGENEOUS_ADDITION, JACOBIAN_ADDITION = "homogeneous/tawalbeh-addition", "jacobian/tawalbeh-addition"
 
 
-def edited(name, old, new, extra=""):
-    text = load(name).text
+def edited(name, old, new, extra="", shape=None):
+    text = load(name, shape=shape).text
     assert text.count(old) == 1
     return parse(text.replace(old, new) + extra, "edited")
 
@@ -48,6 +48,12 @@ def test_each_of_tawalbehs_misprints_is_refused(name, right, printed, verdict):
         ("modified-jacobian/cmo-doubling", "2 T1 U", "T1 U", "T3 is wrong"),
         # Right modulo every toy prime.
         (HOMOGENEOUS_DOUBLING, "X3 = 2", "X3 = (2 + 11*13*17*19*23*29*31)", r"X3 is wrong.*GF\(\d{39}\)"),
+        ("homogeneous/bbjlp-addition", "YY - a XX", "YY - XX", "Y3 is wrong"),
+        ("extended/hwcd-doubling", "T3 = XY minus", "T3 = XY plus", "T3 is wrong"),
+        ("extended/hwcd-addition-minus-one", "assume a = -1", "", "Y3 and T3 are wrong"),
+        ("lopez-dahab/ld-doubling", "B = b Z1^4", "B = Z1^4", r"X3 and Y3 are wrong.*GF\(2\^4\)"),
+        ("lopez-dahab/al-daoud-addition", "assume Z2 = 1", "", "wrong"),
+        ("homogeneous/blrf-doubling", "d2/d1", "1", "wrong"),
         ("co-z", "yn = y Y0 aF", "yn = -y Y0 aF", "y3 is wrong"),
         ("co-z", "xn = 12 x", "xn = 6 x", "x3 is wrong: on the curve with a = 0"),
         ("co-z", "swap Y0 Y1\n", "", "wrong|fails"),
@@ -155,3 +161,75 @@ def test_impossible_assumptions():
         edited(JACOBIAN_DOUBLING, "except none", "assume a = 0\nassume b = 0")
     with pytest.raises(InputError, match="no toy curve to check it on"):
         edited("co-z", "end if a = 0", "end if b = 0")
+
+
+@pytest.mark.parametrize("curve", ["", "assume a = 1"])
+@pytest.mark.parametrize(
+    ("operation", "slope"),
+    [
+        ("doubling", "x2 = x1\nm = 3 (x1^2 + 2 a (x1 + 1))/(2 y1)"),
+        ("addition", "x2 = X2/Z2\nm = (Y2/Z2 - y1)/(x2 - x1)"),
+    ],
+)
+def test_alkhatibs_printed_equations_are_refused(curve, operation, slope):
+    text = f"{curve}\nx1 = X1/Z1\ny1 = Y1/Z1\n{slope}\nX3 = m^2 - x1 - x2\nY3 = m (x1 - X3) - y1\nZ3 = 1"
+    with pytest.raises(
+        CheckError, match=r"^printed: X3 and Y3 are wrong: on the curve with .* over GF\(\d\d\)"
+    ):
+        parse(text, "printed", shape="edwards", coordinates="homogeneous", operation=operation)
+
+
+@pytest.mark.parametrize(
+    ("shape", "old", "new", "message"),
+    [
+        ("montgomery", "(a - 2)/4", "(a + 2)/4", "the abscissa is wrong"),
+        ("montgomery", "2 b y", "2 y", "y3 is wrong"),
+        ("montgomery", "neutral = Z0", "neutral = Z0 X0", "`neutral` is wrong"),
+        ("montgomery", "opposite = Z1", "opposite = 1", "`opposite` is wrong"),
+        ("montgomery", "order_two = y", "order_two = x", "`order_two` is wrong"),
+        ("montgomery", "X0 (1/Z0)", "X0 Z1/(Z0 Z1)", "the abscissa is wrong.* divides by zero"),
+        ("montgomery", "w = 1/(D Z0)", "w = X0/(D Z0 X0)", "the ending fails"),
+        ("binary-weierstrass", "order_two = x", "order_two = y", "`order_two` is wrong"),
+        ("binary-weierstrass", "yn w + y", "yn w + y + x", "y3 is wrong"),
+        ("binary-weierstrass", "swap Z0 Z1\n", "", "wrong"),
+    ],
+)
+def test_faults_of_unpadded_ladders_are_refused(shape, old, new, message):
+    with pytest.raises(CheckError, match=message):
+        edited("xz", old, new, shape=shape)
+
+
+def test_an_unpadded_ladder_must_serve_the_twist():
+    """Over GF(16), x ≠ 0 has a y just if x + a + b/x² has trace 0. This start vanishes for any other."""
+    factor = "t = x^15 (x + a) + b x^13\nZ1 = 1 + x^15 (t + t^2 + t^4 + t^8)\nX1 = x Z1"
+    with pytest.raises(CheckError, match="the abscissa is wrong: on the twist of the curve"):
+        edited("xz", "  Z1 = 1\n", factor + "\n", shape="binary-weierstrass")
+
+
+def test_a_square_root_as_a_derived_parameter():
+    xz = edited(
+        "xz", "X1^4 + b Z1^4", "(X1^2 + c Z1^2)^2", "parameter c\nassume c^2 = b", "binary-weierstrass"
+    )
+    field = BinaryField(0b100101)
+    assert (xz.products, xz.constants(field, {"a": 1, "b": 0b10001})) == (
+        6,
+        {"a": 1, "b": 0b10001, "c": 0b101},
+    )
+    with pytest.raises(InputError, match="the square root `c` has no value"):
+        xz.start(field, {"a": field(1), "b": field(1)}, field(1))
+
+    formula = edited(JACOBIAN_DOUBLING, "a Z1^4", "(r Z1^2)^2", "parameter r\nassume r^2 = a")
+    assert formula.constants(PrimeField(23), {"a": 2, "b": 1})["r"] == 5
+    with pytest.raises(InputError, match="its assumptions do not hold"):
+        formula.constants(PrimeField(23), {"a": 5, "b": 1})
+
+
+def test_a_formula_fits_only_complete_curves_over_its_kind_of_field():
+    edwards, binary = load("homogeneous/bbjlp-addition"), load("homogeneous/blrf-addition")
+    curves = [(1, 5), (1, 2), (5, 7)]
+    assert [edwards.fits(PrimeField(23), {"a": a, "d": d}) for a, d in curves] == [True, False, False]
+    assert [binary.fits(BinaryField(0b1011), {"d1": 1, "d2": d2}) for d2 in (1, 2)] == [True, False]
+    assert not load(JACOBIAN_DOUBLING).fits(BinaryField(0b1011), {"a": 1, "b": 1})
+    assert not binary.fits(PrimeField(23), {"d1": 1, "d2": 1})
+    with pytest.raises(InputError, match="no complete curve meets the assumptions"):
+        edited("homogeneous/bbjlp-doubling", "except none", "assume d = 4")

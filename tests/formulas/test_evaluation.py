@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 
 from curvesmith.field import PrimeField
-from curvesmith.formulas import coordinates, ladder, load, parse
+from curvesmith.formulas import coordinates, equation, ladder, load, parse
 
 
 class Text(str):
@@ -67,6 +67,8 @@ class Symbol:
         return self + other if free else Step("*", self.needs | other.needs).result()
 
     def __truediv__(self, other):
+        if self.constant and other.constant:
+            return Symbol(constant=True)
         assert self.small
         return Step("/", other.needs).result()
 
@@ -118,12 +120,19 @@ def levels(outputs, multipliers):
         ("modified-jacobian/cmo-doubling", WIDE, 4, 3),
         ("homogeneous/rcb-addition", WIDE, 6, 3),
         ("homogeneous/rcb-doubling", WIDE, 6, 3),
+        ("homogeneous/bbjlp-doubling", SMALL, 1, 7),
+        ("homogeneous/bbjlp-doubling", SMALL, 4, 2),
+        ("homogeneous/bbjlp-addition", SMALL, 1, 12),
+        ("homogeneous/bbjlp-addition", SMALL, 4, 4),
+        ("extended/hwcd-doubling", SMALL, 4, 2),
+        ("extended/hwcd-addition", WIDE, 4, 3),
+        ("extended/hwcd-addition-minus-one", SMALL, 4, 3),
     ],
 )
 def test_levels(name, a, multipliers, depth):
     formula = load(name)
     points = [(ANY,) * len(formula.coordinates.variables)] * (2 if formula.operation == "addition" else 1)
-    assert len(levels(formula.apply(ring, {"a": a, "b": WIDE}, *points), multipliers)) == depth
+    assert len(levels(formula.apply(ring, {"a": a, "b": WIDE, "d": WIDE}, *points), multipliers)) == depth
 
 
 @pytest.mark.parametrize(("name", "schedule"), [("homogeneous", "/ **"), ("jacobian", "/ ** **")])
@@ -150,3 +159,50 @@ def test_ladder_ending_has_one_level_after_its_one_inversion(a, before):
         ANY,
     )
     assert levels(point, 8)[before:] == ["/", "**"]
+
+
+def test_montgomery_step_takes_ten_products_in_three_levels():
+    xz = ladder("montgomery", "xz")
+    state = xz.evaluate(ring, {"a": WIDE, "b": WIDE}, dict.fromkeys(xz.inputs, ANY))
+    assert levels(state.values(), 4) == ["****", "****", "**"]
+
+
+@pytest.mark.parametrize("shape", ["montgomery", "binary-weierstrass"])
+def test_unpadded_endings_invert_once(shape):
+    xz, parameters = ladder(shape, "xz"), {"a": WIDE, "b": WIDE}
+    (field, constants), state = xz.specimen(), dict.fromkeys(xz.state, ANY)
+    schedule = levels(xz.end(ring, parameters, constants, field, state, ANY, ANY), 8)
+    assert ("".join(schedule).count("/"), schedule[-1]) == (1, "**")
+    assert levels([xz.abscissa(ring, parameters, state)], 8) == ["/", "*"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "depth"),
+    [("weierstrass", 2), ("montgomery", 2), ("edwards", 3), ("binary-weierstrass", 2), ("binary-edwards", 2)],
+)
+def test_levels_of_the_equation(shape, depth):
+    parameters = dict.fromkeys(["a", "b", "d", "d1", "d2"], WIDE)
+    assert len(levels(equation(shape, ring, parameters, ANY, ANY), 4)) == depth
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "inputs", "assumptions"),
+    [
+        ("lopez-dahab/al-daoud-addition", "binary-weierstrass", "X1 Y1 Z1 X2 Y2", ["Z2 = 1"]),
+        ("extended/hwcd-doubling", "edwards", "X1 Y1 Z1", []),
+        ("extended/hwcd-addition-minus-one", "edwards", "X1 Y1 Z1 T1 X2 Y2 Z2 T2", ["a = -1", "d2 = 2*d"]),
+        ("co-z", "weierstrass", "X0 X1 Y0 Y1 G", []),
+        ("xz", "binary-weierstrass", "X0 Z0 X1 Z1 x", []),
+    ],
+)
+def test_any_kind_evaluates_from_its_inputs_alone(name, shape, inputs, assumptions):
+    found = load(name, shape=shape)
+    assert (found.shape, " ".join(found.inputs), found.assumptions_text) == (shape, inputs, assumptions)
+    field, constants = found.specimen()
+    assert found.fits(field, constants)
+    assert min(constants.values()) > 2**100
+    outputs = found.evaluate(Text, dict.fromkeys(constants, Text("k")), {v: Text(v) for v in found.inputs})
+    assert list(outputs) == (
+        list(found.state) if found.operation == "ladder" else found.coordinates.names("3")
+    )
+    assert all(name in "".join(outputs.values()) for name in found.inputs)

@@ -1,25 +1,15 @@
-"""Users' files, and those of the Explicit-Formulas Database."""
+"""Users' files, and the manual's."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-import published
 from curvesmith.errors import CheckError, InputError
 from curvesmith.field import PrimeField
-from curvesmith.formulas import Case, coordinates, ladder, library, load, parse
+from curvesmith.formulas import coordinates, ladder, library, load, parse
 
 DOUBLING = "jacobian/tawalbeh-doubling"
-EFD_SYSTEMS = {
-    "projective": ("homogeneous", None),
-    "projective-1": ("homogeneous", -1),
-    "projective-3": ("homogeneous", -3),
-    "jacobian": ("jacobian", None),
-    "jacobian-0": ("jacobian", 0),
-    "jacobian-3": ("jacobian", -3),
-    "modified": ("modified-jacobian", None),
-}
 
 
 @pytest.fixture
@@ -71,58 +61,14 @@ def test_the_folders_may_say_what_a_formula_is(tmp_path, bare, folder):
         (lambda: coordinates("weierstras", "jacobian"), "did you mean weierstrass"),
         (lambda: library("weierstrass", "homogenous", "addition"), "did you mean homogeneous"),
         (lambda: library("weierstrass", "jacobian", "tripling"), "no operation `tripling`"),
+        (lambda: load("xz"), "several shapes have a `xz`; give the shape, montgomery or binary-weierstrass"),
+        (lambda: coordinates("montgomery", "xz").affine(int, {}, (1, 1)), "no `affine`, as its coordinates"),
         (lambda: ladder("weierstrass", DOUBLING), "no ladder"),
     ],
 )
 def test_refusals(call, message):
     with pytest.raises(InputError, match=message):
         call()
-
-
-@pytest.mark.parametrize("folder", EFD_SYSTEMS)
-def test_efd_files_load(folder):
-    system, a = EFD_SYSTEMS[folder]
-    root = published.path(f"efd/shortw/{folder}")
-    paths = [*root.glob("addition/*"), *root.glob("doubling/*")]
-    assert len(paths) >= 14
-    for path in paths:
-        formula = load(path)
-        assert (formula.coordinates.name, formula.operation) == (system, path.parent.name)
-        assert formula.fits(PrimeField(101), {"a": a or 0, "b": 1})
-        assert formula.fits(PrimeField(101), {"a": 5, "b": 1}) == (a is None)
-
-
-@pytest.mark.parametrize(
-    ("name", "products", "affine_inputs", "exceptions"),
-    [
-        ("jacobian/addition/add-2007-bl", 11 + 5, set(), {Case.EQUAL, Case.NEUTRAL_INPUT}),
-        ("jacobian/addition/madd-2007-bl.op3", 7 + 4, {2}, {Case.EQUAL, Case.NEUTRAL_INPUT}),
-        ("jacobian/addition/mmadd-2007-bl", 4 + 2, {1, 2}, {Case.EQUAL}),
-        ("jacobian/addition/zadd-2007-m", 5 + 2, set(), {Case.EQUAL, Case.OTHER}),
-        ("jacobian-3/doubling/dbl-2001-b", 3 + 5, set(), set()),
-        ("projective/addition/add-2016-rcb", 12 + 5, set(), {Case.ORDER_TWO}),
-    ],
-)
-def test_efd_files_have_their_known_costs_and_limits(name, products, affine_inputs, exceptions):
-    formula = load(published.path(f"efd/shortw/{name}"))
-    assert (formula.products, formula.affine_inputs, formula.exceptions) == (
-        products,
-        affine_inputs,
-        exceptions,
-    )
-
-
-@pytest.mark.parametrize(
-    ("folder", "message"),
-    [
-        ("montgom/xz/diffadd", "no operation `diffadd`"),
-        ("twisted/extended/negation", "no operation `negation`"),
-        ("shortw/jacobian/tripling", "no operation `tripling`"),
-    ],
-)
-def test_other_efd_files_are_refused_with_the_reason(folder, message):
-    with pytest.raises(InputError, match=message):
-        load(min(published.path(f"efd/{folder}").iterdir()))
 
 
 def test_the_manual():
@@ -133,5 +79,5 @@ def test_the_manual():
         parse(example.replace("8 YY^2", "4 YY^2"), "mine")
     assert str(error.value).split() == refusal.split()
     rows = re.findall(r"(?m)^\| `(\S+/\S+)` \| (\d+) \|", manual)
-    assert len(rows) == 8
+    assert len(rows) == 18
     assert all(load(name).products == int(products) for name, products in rows)

@@ -44,6 +44,7 @@ def refusal(text):
         ("assume b3 = 3*b", "3:8: this assumption neither fixes"),
         ("assume a = X1", "3:12: `X1` has no value here"),
         ("assume Z1 = 2", "3:8: an input cannot be held to this; write `assume Z1 = 1`"),
+        ("assume X1 = 1", "3:8: an input cannot be held to this; write `assume Z1 = 1`"),
         ("parameter", "3:10: nothing follows `parameter`"),
         ("format 2", "3:8: format `2` is unknown; this Curvesmith reads format 1"),
         ("appliesto jacobean", "3:11: `appliesto` does not know `jacobean`; did you mean jacobian"),
@@ -72,11 +73,27 @@ def test_unknown_exception():
         ("  G = X1^2\n", "", "no value is given to G"),
         ("\nend\n", "\nend if a = 1\n", "some curves have no ending"),
         ("end if a = 0", "end when a = 0", "text follows `end`"),
+        ("\nend\n", "\nabscissa\nend\n", "a padded ladder has no `abscissa`"),
+        ("operation ladder", "operation ladder\nshape edwards", "edwards curves take no ladder file"),
         ("subgroup X0 = X1", "subgroup X0", "write `=` or `!=`"),
     ],
 )
 def test_bad_ladder(old, new, message):
     assert message in refusal(load("co-z").text.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  X1 = x\n", "  X1 = x y/y\n", "`y` has no value here"),
+        ("  E = PP - MM\n", "  E = PP - MM + 0 y\n", "`y` has no value here"),
+        ("  opposite = Z1\n", "", "no value is given to opposite"),
+        ("\nabscissa\n", "\n", "there is no `abscissa` section"),
+        ("\nstart\n", "\nsubgroup Z0 = 0\nstart\n", "`subgroup` begins neither"),
+    ],
+)
+def test_bad_unpadded_ladder(old, new, message):
+    assert message in refusal(load("xz", shape="montgomery").text.replace(old, new))
 
 
 @pytest.mark.parametrize(

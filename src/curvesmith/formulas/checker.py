@@ -163,7 +163,7 @@ class Checker:
         ]
 
     def _wrong(self, output: Projective, lifted: Projective) -> Sequence[int]:
-        """The variables that disagree with the denominator; or it alone, if they agree with each other."""
+        """The variables that disagree with the denominator; or it, if all the rest agree with each other."""
         system, weights = self.system, self.system.weights
         if self._stands_for(output, lifted):
             return []
@@ -176,7 +176,8 @@ class Checker:
             == output[j] ** weights[i] * lifted[i] ** weights[j]
             for i, j in combinations(wrong, 2)
         )
-        return system.denominators if len(wrong) > 1 and agree else wrong
+        supported = any(lifted[i] for i in range(len(output)) if i not in (*wrong, *system.denominators))
+        return system.denominators if len(wrong) > 1 and agree and not supported else wrong
 
     def _account(self, trial: Trial) -> str:
         curve, system = trial.curve, self.system

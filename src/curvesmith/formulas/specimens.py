@@ -1,6 +1,6 @@
 """The curves that formulas are tried on: toy ones with chosen traits, and a large one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import product
 from random import Random
@@ -9,7 +9,18 @@ from curvesmith.errors import InputError
 from curvesmith.field import BinaryField, Element, Field, PrimeField
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.expressions import run
-from curvesmith.formulas.shapes import Cubic, Curve, Point, Shape, Weierstrass
+from curvesmith.formulas.shapes import (
+    BinaryEdwards,
+    BinaryWeierstrass,
+    Cubic,
+    Curve,
+    Edwards,
+    Montgomery,
+    Point,
+    ScaledEdwards,
+    Shape,
+    Weierstrass,
+)
 
 # From 11 up, so that no small multiplier in a formula vanishes.
 _TOY_PRIME = tuple(map(PrimeField, (11, 13, 17, 19, 23, 29, 31)))
@@ -33,6 +44,11 @@ def is_special(curve: Curve) -> bool:
     return not all(curve.parameters.values())
 
 
+def _has_three_of_order_two(curve: Curve) -> bool:
+    points = curve.points
+    return len(points) > 8 and sum(point == curve.negate(point) for point in filter(None, points)) == 3
+
+
 def _of_order(*orders: int, special: bool = False) -> Trait:
     return lambda curve: is_special(curve) == special and len(curve.points) in orders
 
@@ -44,24 +60,25 @@ _WEIERSTRASS: tuple[Trait, ...] = (
     lambda curve: is_special(curve) and curve.field.size % 3 == 1 and len(curve.points) in (9, 16),
     _of_order(12, special=True),
 )
-# Every curve of the other shapes has a point with x = 0 and one of order two. In a prime field it also has
-# an order that 4 divides.
+# Every curve of the other shapes has a point with x = 0 and one of order two.
 _TORSION = (_of_order(12), _of_order(16))
 _TWICE_ODD = _of_order(10, 14, 18, 22)
 _ZERO_PARAMETER = _of_order(12, 16, 20, 24, special=True)
+_TRAITS: Mapping[Shape, tuple[Trait, ...]] = {
+    Weierstrass: _WEIERSTRASS,
+    Montgomery: (*_TORSION, _ZERO_PARAMETER, _has_three_of_order_two),
+    Edwards: _TORSION,
+    ScaledEdwards: _TORSION,
+    BinaryWeierstrass: (*_TORSION, _TWICE_ODD, _ZERO_PARAMETER),
+    BinaryEdwards: (*_TORSION, _TWICE_ODD),
+}
 # For assumptions that fix every parameter, and so leave one curve over each toy field.
 _LOOSE: tuple[Trait, ...] = (has_zero_x, lambda curve: len(curve.points) % 2 == 0)
 
 
-def _traits(shape: Shape) -> Iterable[Trait]:
-    if shape is Weierstrass:
-        return _WEIERSTRASS
-    return *_TORSION, *[_TWICE_ODD] * shape.binary, *[_ZERO_PARAMETER] * issubclass(shape, Cubic)
-
-
 def varied_curves(assumptions: Assumptions) -> list[Curve]:
     """Toy curves that between them have every kind of point on which formulas tend to fail."""
-    curves = toy_curves(assumptions, _traits(assumptions.shape))
+    curves = toy_curves(assumptions, _TRAITS[assumptions.shape])
     return curves if len(curves) > 1 else curves + toy_curves(assumptions, _LOOSE)
 
 
