@@ -94,10 +94,10 @@ fn compare(label: &str, point: &Point, mut peer: Peer, scale: u32) -> Result<()>
 fn on_users_curve(point: &Point, scale: u32, order: Option<&BigUint>) -> Result<Point> {
     let curve = point.curve();
     let map = |value: &BigUint, power| BigInt::from(value * scale.pow(power) % curve.p());
-    let users = Curve::weierstrass(&Parameters {
+    let [a, b] = curve.coefficients();
+    let users = Curve::new(&Parameters {
         p: curve.p().clone().into(),
-        a: map(curve.a(), 4),
-        b: map(curve.b(), 6),
+        coefficients: [map(a, 4), map(b, 6)],
         order: order.cloned().map(Into::into),
         ..Parameters::default()
     })?;

@@ -20,6 +20,9 @@ from curvesmith._engine import (
     parse_integer,
     read_text,
     recode,
+    recode_joint,
+    x448,
+    x25519,
 )
 from curvesmith.errors import CheckError, CurvesmithError, InputError, ToolError, WeakCurveWarning
 
@@ -40,4 +43,7 @@ __all__ = [
     "parse_integer",
     "read_text",
     "recode",
+    "recode_joint",
+    "x448",
+    "x25519",
 ]

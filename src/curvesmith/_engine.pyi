@@ -15,6 +15,9 @@ __all__ = [
     "parse_integer",
     "read_text",
     "recode",
+    "recode_joint",
+    "x448",
+    "x25519",
 ]
 
 @final
@@ -24,6 +27,39 @@ class Curve:
         p: int,
         a: int,
         b: int,
+        *,
+        generator: Sequence[int] | None = None,
+        order: int | None = None,
+        cofactor: int | None = None,
+        name: str | None = None,
+    ) -> Curve: ...
+    @staticmethod
+    def edwards(
+        p: int,
+        a: int,
+        d: int,
+        *,
+        generator: Sequence[int] | None = None,
+        order: int | None = None,
+        cofactor: int | None = None,
+        name: str | None = None,
+    ) -> Curve: ...
+    @staticmethod
+    def montgomery(
+        p: int,
+        a: int,
+        b: int,
+        *,
+        generator: Sequence[int] | None = None,
+        order: int | None = None,
+        cofactor: int | None = None,
+        name: str | None = None,
+    ) -> Curve: ...
+    @staticmethod
+    def prime_binary_edwards(
+        p: int,
+        d1: int,
+        d2: int,
         *,
         generator: Sequence[int] | None = None,
         order: int | None = None,
@@ -48,7 +84,11 @@ class Curve:
     @property
     def b(self) -> int: ...
     @property
+    def d(self) -> int: ...
+    @property
     def parameters(self) -> dict[str, int]: ...
+    @property
+    def coordinate_systems(self) -> list[str]: ...
     @property
     def field_bits(self) -> int: ...
     @property
@@ -93,6 +133,7 @@ class Point:
     def mul_vartime(
         self, k: int, method: str = "wnaf", width: int | None = None, coordinates: str | None = None
     ) -> Point: ...
+    def mul_add_vartime(self, u: int, q: Point, v: int) -> Point: ...
     def in_subgroup(self) -> bool: ...
     def to_bytes(self, compressed: bool = False) -> bytes: ...
     def __mul__(self, k: int, /) -> Point: ...
@@ -109,6 +150,9 @@ def curve(name_or_path: str | PathLike[str]) -> Curve: ...
 def curves() -> list[Curve]: ...
 def methods() -> dict[str, bool]: ...
 def recode(k: int, method: str, width: int | None = None) -> list[int]: ...
+def recode_joint(k: int, l: int) -> tuple[list[int], list[int]]: ...  # noqa: E741
+def x25519(k: bytes | bytearray, u: bytes | bytearray) -> bytes: ...
+def x448(k: bytes | bytearray, u: bytes | bytearray) -> bytes: ...
 def parse_integer(text: str, hex: bool = False) -> int: ...
 def read_text(path: str | PathLike[str]) -> str: ...
 def decode_text(data: bytes | bytearray) -> str: ...

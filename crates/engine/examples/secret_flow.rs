@@ -11,7 +11,9 @@
 use std::hint::black_box;
 use std::process::ExitCode;
 
-use curvesmith::{Backend, BigInt, Coordinates, Curve, Method, Parameters, Point, Result, Scalar, Strategy};
+use curvesmith::{
+    Backend, BigInt, Curve, Form, Method, Parameters, Point, Result, Scalar, Strategy, x448, x25519,
+};
 
 // Client requests, from valgrind.h and memcheck.h.
 const RUNNING_ON_VALGRIND: usize = 0x1001;
@@ -36,28 +38,54 @@ fn ask_valgrind(request: usize, memory: &mut [u8]) -> usize {
     answer
 }
 
-fn leaks(point: &Point, strategy: Strategy) -> Result<bool> {
-    let mut secret = vec![0xa7; point.curve().scalar_bits().div_ceil(8)];
+/// Whether the secret reaches a decision in `work`. The result is not looked at: even unwrapping it would be
+/// reported, because the compiler keeps the tag of a `Result<Point>` in the point's infinity flag.
+fn leaks<T>(secret: &mut [u8], work: impl FnOnce(&[u8]) -> T) -> bool {
     let before = ask_valgrind(COUNT_ERRORS, &mut []);
-    ask_valgrind(MAKE_MEM_UNDEFINED, &mut secret);
-    let k = Scalar::from_be_bytes(&secret)?;
-    // `mul` and `mul_with` run this same routine. Unwrapping the latter's result would be reported, because
-    // the compiler keeps the tag of a `Result<Point>` in the point's infinity flag.
-    black_box(point.mul_vartime(&k, strategy));
-    Ok(ask_valgrind(COUNT_ERRORS, &mut []) > before)
+    ask_valgrind(MAKE_MEM_UNDEFINED, secret);
+    black_box(work(secret));
+    ask_valgrind(COUNT_ERRORS, &mut []) > before
 }
 
-/// Curves of every limb count, with a = 0, with a cofactor, and with no known order.
+/// `mul` and `mul_with` run the same routine as `mul_vartime`.
+fn product_leaks(point: &Point, strategy: Strategy) -> bool {
+    leaks(&mut vec![0xa7; point.curve().scalar_bits().div_ceil(8)], |secret| {
+        point.mul_vartime(&Scalar::from_be_bytes(secret).expect("the scalar is short"), strategy)
+    })
+}
+
+fn function_leaks<const N: usize>(function: fn(&[u8; N], &[u8; N]) -> [u8; N]) -> bool {
+    leaks(&mut [0xa7; N], |secret| function(secret.as_array().expect("it has N bytes"), &[9; N]))
+}
+
+/// Curves of every limb count and form, with a = 0, with a cofactor, and with no known order.
 fn curves() -> Result<Vec<Curve>> {
-    let names = ["secp128r2", "brainpoolP256r1", "secp256k1", "P-384", "brainpoolP512r1", "P-521"];
+    let weierstrass = ["secp128r2", "brainpoolP256r1", "secp256k1", "P-384", "brainpoolP512r1", "P-521"];
+    let edwards = ["edwards25519", "BabyJubjub", "E-382", "edwards448", "E-521"];
+    let others = ["Curve25519", "Curve448", "alkhatib-256"];
     let widest = Parameters {
         p: (BigInt::from(1) << 1024) - 105,
-        a: 5.into(),
-        b: 4.into(),
+        coefficients: [5.into(), 4.into()],
         generator: Some((0.into(), 2.into())),
         ..Parameters::default()
     };
-    names.into_iter().map(Curve::named).chain([Curve::weierstrass(&widest)]).collect()
+    // Both −1 and −4 are non-squares modulo this p, so the curve is not complete.
+    let incomplete = Parameters {
+        form: Form::Edwards,
+        p: (BigInt::from(1) << 127) - 1,
+        coefficients: [(-1).into(), (-4).into()],
+        generator: Some((0.into(), (BigInt::from(1) << 127) - 2)),
+        ..Parameters::default()
+    };
+    let named = weierstrass.into_iter().chain(edwards).chain(others).map(Curve::named);
+    named.chain([&widest, &incomplete].map(Curve::new)).collect()
+}
+
+/// Prints one line, and returns whether the runs leak as they should: all, or none.
+fn report(backend: Backend, name: &str, is_constant_time: bool, runs: &[bool]) -> bool {
+    let leaking = runs.iter().filter(|&&leaks| leaks).count();
+    println!("{:<9} {name:<16} k reaches a decision in {leaking} of {} runs", backend.name(), runs.len());
+    leaking == if is_constant_time { 0 } else { runs.len() }
 }
 
 fn main() -> Result<ExitCode> {
@@ -65,27 +93,21 @@ fn main() -> Result<ExitCode> {
         eprintln!("run this under valgrind, on x86-64");
         return Ok(ExitCode::FAILURE);
     }
-    let mut outcome = ExitCode::SUCCESS;
+    let curves = curves()?;
+    let mut passed = true;
     for backend in Backend::available() {
         for &method in Method::ALL {
-            let (mut runs, mut leaking) = (0, 0);
-            for curve in curves()? {
+            let (mut runs, strategy) = (Vec::new(), Strategy::new(method));
+            for curve in &curves {
                 let point = curve.with_backend(backend).generator()?;
-                for &coordinates in Coordinates::ALL {
-                    runs += 1;
-                    leaking +=
-                        usize::from(leaks(&point, Strategy::new(method).with_coordinates(coordinates))?);
-                }
+                let chosen =
+                    curve.coordinate_systems().iter().map(|&system| strategy.with_coordinates(system));
+                runs.extend(chosen.chain([strategy]).map(|strategy| product_leaks(&point, strategy)));
             }
-            println!(
-                "{:<9} {:<7} k reaches a decision in {leaking} of {runs} runs",
-                backend.name(),
-                method.name()
-            );
-            if leaking != if method.is_constant_time() { 0 } else { runs } {
-                outcome = ExitCode::FAILURE;
-            }
+            passed &= report(backend, method.name(), method.is_constant_time(), &runs);
         }
     }
-    Ok(outcome)
+    passed &=
+        report(Backend::fastest(), "x25519, x448", true, &[function_leaks(x25519), function_leaks(x448)]);
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

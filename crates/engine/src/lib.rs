@@ -7,13 +7,13 @@
 //! let g = curve.generator()?;
 //! let k = Scalar::from(3);
 //! assert_eq!(g.mul(&k), g.add(&g)?.add(&g)?);
-//! assert_eq!(g.mul(&k), g.mul_vartime(&k, Strategy::new(Method::Naf)));
+//! assert_eq!(g.mul(&k), g.mul_vartime(&k, Strategy::new(Method::Naf))?);
 //! # Ok::<(), curvesmith::Error>(())
 //! ```
 //!
 //! The layers, from the bottom: `field` (arithmetic on opaque elements), `recode` (digits of a scalar),
-//! `mul` (kP in any group), `curve` (group laws, validation and the non-generic API) and `encoding`
-//! (numbers, points and curves as people write them).
+//! `mul` (kP in any group), `curve` (group laws, validation and the non-generic API), `encoding`
+//! (numbers, points and curves as people write them) and `protocol` (standards' functions on bytes).
 
 mod curve;
 mod encoding;
@@ -22,16 +22,19 @@ mod field;
 mod mask;
 mod mul;
 mod number_theory;
+mod protocol;
 mod recode;
 mod scalar;
 mod spelling;
 
-pub use curve::{Curve, Parameters, Point};
+pub use curve::{Curve, Form, Parameters, Point};
 pub use encoding::{Radix, decode_text, parse_integer, read_text};
 pub use error::{Error, Result};
 pub use field::{Backend, MAX_FIELD_BITS};
 pub use mul::{Coordinates, Method, Strategy};
 pub use num_bigint::{BigInt, BigUint};
 pub use number_theory::is_prime;
+pub use protocol::{x448, x25519};
+pub use recode::recode_joint_vartime;
 pub use scalar::{MAX_SCALAR_BITS, Scalar};
 pub use spelling::nearest;

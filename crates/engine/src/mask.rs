@@ -1,6 +1,6 @@
 //! Secret conditions, held as words of all zeros or all ones.
 
-use std::ops::{BitAnd, Not};
+use std::ops::{BitAnd, BitOr, Not};
 
 /// A secret condition.
 ///
@@ -42,6 +42,15 @@ impl BitAnd for Mask {
     }
 }
 
+impl BitOr for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 impl Not for Mask {
     type Output = Self;
 
@@ -73,6 +82,13 @@ impl Select for u64 {
     #[inline(always)]
     fn select(condition: Mask, if_true: &Self, if_false: &Self) -> Self {
         if_false ^ (condition.0 & (if_true ^ if_false))
+    }
+}
+
+impl Select for Mask {
+    #[inline(always)]
+    fn select(condition: Mask, if_true: &Self, if_false: &Self) -> Self {
+        Self(u64::select(condition, &if_true.0, &if_false.0))
     }
 }
 

@@ -36,6 +36,14 @@ impl Scalar {
         Ok(Self::from_limbs(limbs, 8 * bytes.len()))
     }
 
+    /// Reads an unsigned little-endian integer.
+    pub(crate) fn from_le_array<const N: usize>(bytes: &[u8; N]) -> Self {
+        const { assert!(8 * N <= MAX_SCALAR_BITS) };
+        let limbs =
+            bytes.chunks(8).map(|chunk| chunk.iter().rfold(0, |limb, &byte| limb << 8 | u64::from(byte)));
+        Self::from_limbs(limbs, 8 * N)
+    }
+
     /// For orders, cofactors and other public numbers that are known to be within the limit.
     pub(crate) fn from_public(value: &BigUint) -> Self {
         Self::from_limbs(value.iter_u64_digits(), value.bits() as usize)
@@ -52,6 +60,17 @@ impl Scalar {
     /// A public bound: |k| < 2^bits.
     pub(crate) fn bits(&self) -> usize {
         self.bits
+    }
+
+    /// The length of |k|, without its leading zeros.
+    pub(crate) fn length_vartime(&self) -> usize {
+        let top = self.limbs().iter().rposition(|&limb| limb != 0);
+        top.map_or(0, |top| 64 * top + self.magnitude[top].ilog2() as usize + 1)
+    }
+
+    /// The limbs of |k| that hold its [`Scalar::bits`], least significant first.
+    pub(crate) fn limbs(&self) -> &[u64] {
+        &self.magnitude[..self.bits.div_ceil(64)]
     }
 
     pub(crate) fn is_negative(&self) -> Mask {

@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use curvesmith::{Backend, BigInt, Coordinates, Curve, MAX_SCALAR_BITS, Method, Scalar, Strategy};
+use curvesmith::{Backend, BigInt, Curve, Form, MAX_SCALAR_BITS, Method, Scalar, Strategy};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -35,21 +35,24 @@ fn allocations<T>(work: impl FnOnce() -> T) -> usize {
     ALLOCATIONS.get() - before
 }
 
-fn strategies() -> impl Iterator<Item = Strategy> {
-    let in_each_system =
-        |method| Coordinates::ALL.iter().map(move |&c| Strategy::new(method).with_coordinates(c));
-    Method::ALL.iter().copied().flat_map(in_each_system)
+fn strategies(curve: &Curve) -> impl Iterator<Item = Strategy> {
+    let in_each_system = |strategy: Strategy| {
+        curve.coordinate_systems().iter().map(move |&c| strategy.with_coordinates(c)).chain([strategy])
+    };
+    Method::ALL.iter().copied().map(Strategy::new).flat_map(in_each_system)
 }
 
 #[test]
 fn no_strategy_allocates() {
     assert_eq!(allocations(|| Box::new(0)), 1, "the counter must work");
-    for (name, scalar_bytes) in [("P-256", 32), ("P-521", 66), ("secp112r2", MAX_SCALAR_BITS / 8)] {
+    let weierstrass = [("P-256", 32), ("P-521", 66), ("secp112r2", MAX_SCALAR_BITS / 8)];
+    let others = [("edwards25519", 32), ("Curve448", 56), ("alkhatib-256", 32)];
+    for (name, scalar_bytes) in weierstrass.into_iter().chain(others) {
         let k = Scalar::from_be_bytes(&vec![0xa7; scalar_bytes]).unwrap();
         for backend in Backend::available() {
             let g = Curve::named(name).unwrap().with_backend(backend).generator().unwrap();
-            for strategy in strategies() {
-                assert_eq!(allocations(|| g.mul_vartime(&k, strategy)), 0, "{name}, {strategy:?}");
+            for strategy in strategies(g.curve()) {
+                assert_eq!(allocations(|| g.mul_vartime(&k, strategy).unwrap()), 0, "{name}, {strategy:?}");
             }
             assert_eq!(allocations(|| g.mul(&k)), 0, "{name}");
         }
@@ -64,10 +67,15 @@ fn one_less_than_the_order_negates_on_every_back_end() {
         let g = curve.with_backend(backend).generator().unwrap();
         assert_eq!(g.curve().backend(), backend);
         let (x, y) = g.coordinates().unwrap();
+        let negative = match curve.form() {
+            Form::Edwards => (curve.p() - x, y),
+            Form::PrimeBinaryEdwards => (y, x),
+            _ => (x, curve.p() - y),
+        };
         let k = Scalar::try_from(&BigInt::from(curve.order().unwrap() - 1u32)).unwrap();
-        for strategy in strategies() {
-            let product = g.mul_vartime(&k, strategy).coordinates();
-            assert_eq!(product, Some((x.clone(), curve.p() - &y)), "{curve:?}, {backend:?}, {strategy:?}");
+        for strategy in strategies(g.curve()) {
+            let product = g.mul_vartime(&k, strategy).unwrap().coordinates();
+            assert_eq!(product.as_ref(), Some(&negative), "{curve:?}, {backend:?}, {strategy:?}");
         }
     }
 }

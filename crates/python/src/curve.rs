@@ -3,8 +3,8 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use curvesmith::{BigInt, BigUint, Parameters, Scalar};
-use pyo3::exceptions::PyTypeError;
+use curvesmith::{BigInt, BigUint, Form, Parameters, Scalar};
+use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
@@ -42,7 +42,27 @@ pub fn restore_curve(text: &str) -> PyResult<Curve> {
 #[derive(PartialEq, Hash)]
 pub struct Curve(pub curvesmith::Curve);
 
+fn pair(generator: Option<Vec<BigInt>>) -> PyResult<Option<(BigInt, BigInt)>> {
+    let generator = generator.map(|pair| <[BigInt; 2]>::try_from(pair).map(Into::into)).transpose();
+    generator.map_err(|_| InputError::new_err("generator: give a pair (x, y)"))
+}
+
 impl Curve {
+    fn new(py: Python<'_>, parameters: &Parameters) -> PyResult<Self> {
+        Self::warn_if_weak(py, curvesmith::Curve::new(parameters).or_raise()?)
+    }
+
+    fn coefficients(&self) -> impl Iterator<Item = (&'static str, &BigUint)> {
+        self.0.form().coefficient_names().into_iter().zip(self.0.coefficients())
+    }
+
+    fn coefficient(&self, wanted: &str) -> PyResult<&BigUint> {
+        self.coefficients().find(|&(name, _)| name == wanted).map(|(_, value)| value).ok_or_else(|| {
+            let form = self.0.form().name();
+            PyAttributeError::new_err(format!("the form {form} has no coefficient {wanted}; see parameters"))
+        })
+    }
+
     fn warn_if_weak(py: Python<'_>, curve: curvesmith::Curve) -> PyResult<Self> {
         let reasons = curve.warnings();
         if !reasons.is_empty() {
@@ -69,10 +89,62 @@ impl Curve {
         cofactor: Option<BigInt>,
         name: Option<String>,
     ) -> PyResult<Self> {
-        let generator = generator.map(|pair| <[BigInt; 2]>::try_from(pair).map(Into::into)).transpose();
-        let generator = generator.map_err(|_| InputError::new_err("generator: give a pair (x, y)"))?;
-        let parameters = Parameters { name, p, a, b, generator, order, cofactor };
-        Self::warn_if_weak(py, curvesmith::Curve::weierstrass(&parameters).or_raise()?)
+        let (form, generator) = (Form::Weierstrass, pair(generator)?);
+        Self::new(py, &Parameters { name, form, p, coefficients: [a, b], generator, order, cofactor })
+    }
+
+    /// The curve ax² + y² = 1 + dx²y² over GF(p), complete or not.
+    #[staticmethod]
+    #[pyo3(signature = (p, a, d, *, generator=None, order=None, cofactor=None, name=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn edwards(
+        py: Python<'_>,
+        p: BigInt,
+        a: BigInt,
+        d: BigInt,
+        generator: Option<Vec<BigInt>>,
+        order: Option<BigInt>,
+        cofactor: Option<BigInt>,
+        name: Option<String>,
+    ) -> PyResult<Self> {
+        let (form, generator) = (Form::Edwards, pair(generator)?);
+        Self::new(py, &Parameters { name, form, p, coefficients: [a, d], generator, order, cofactor })
+    }
+
+    /// The curve by² = x³ + ax² + x over GF(p).
+    #[staticmethod]
+    #[pyo3(signature = (p, a, b, *, generator=None, order=None, cofactor=None, name=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn montgomery(
+        py: Python<'_>,
+        p: BigInt,
+        a: BigInt,
+        b: BigInt,
+        generator: Option<Vec<BigInt>>,
+        order: Option<BigInt>,
+        cofactor: Option<BigInt>,
+        name: Option<String>,
+    ) -> PyResult<Self> {
+        let (form, generator) = (Form::Montgomery, pair(generator)?);
+        Self::new(py, &Parameters { name, form, p, coefficients: [a, b], generator, order, cofactor })
+    }
+
+    /// The curve d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y² over GF(p).
+    #[staticmethod]
+    #[pyo3(signature = (p, d1, d2, *, generator=None, order=None, cofactor=None, name=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn prime_binary_edwards(
+        py: Python<'_>,
+        p: BigInt,
+        d1: BigInt,
+        d2: BigInt,
+        generator: Option<Vec<BigInt>>,
+        order: Option<BigInt>,
+        cofactor: Option<BigInt>,
+        name: Option<String>,
+    ) -> PyResult<Self> {
+        let (form, generator) = (Form::PrimeBinaryEdwards, pair(generator)?);
+        Self::new(py, &Parameters { name, form, p, coefficients: [d1, d2], generator, order, cofactor })
     }
 
     /// The curve in the text of a curve file.
@@ -104,10 +176,10 @@ impl Curve {
         self.0.is_named()
     }
 
-    /// The shape of the equation: "weierstrass".
+    /// The shape of the equation: "weierstrass", "edwards", "montgomery" or "prime-binary-edwards".
     #[getter]
     fn form(&self) -> &str {
-        self.0.form()
+        self.0.form().name()
     }
 
     /// The field's prime.
@@ -116,22 +188,34 @@ impl Curve {
         self.0.p()
     }
 
-    /// The coefficient a, reduced.
+    /// The coefficient a, reduced, if the form has one.
     #[getter]
-    fn a(&self) -> &BigUint {
-        self.0.a()
+    fn a(&self) -> PyResult<&BigUint> {
+        self.coefficient("a")
     }
 
-    /// The coefficient b, reduced.
+    /// The coefficient b, reduced, if the form has one.
     #[getter]
-    fn b(&self) -> &BigUint {
-        self.0.b()
+    fn b(&self) -> PyResult<&BigUint> {
+        self.coefficient("b")
+    }
+
+    /// The coefficient d, reduced, if the form has one.
+    #[getter]
+    fn d(&self) -> PyResult<&BigUint> {
+        self.coefficient("d")
     }
 
     /// The equation's coefficients by name, reduced.
     #[getter]
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        [("a", self.0.a()), ("b", self.0.b())].into_py_dict(py)
+        self.coefficients().into_py_dict(py)
+    }
+
+    /// The coordinates that kP can use on this curve, the default first.
+    #[getter]
+    fn coordinate_systems(&self) -> Vec<&'static str> {
+        self.0.coordinate_systems().iter().map(|system| system.name()).collect()
     }
 
     /// The length of p.
@@ -204,7 +288,7 @@ impl Curve {
         Ok(self.0.lift_x(&x, odd).or_raise()?.map(Point))
     }
 
-    /// Reads "x,y", a SEC 1 point in hex or in bytes, or a PEM or DER public key.
+    /// Reads "x,y", an encoded point in hex or in bytes, or a PEM or DER public key.
     fn parse_point(&self, data: &Bound<'_, PyAny>) -> PyResult<Point> {
         let point = if let Ok(text) = data.cast::<PyString>() {
             self.0.parse_point(&text.to_string_lossy())

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::convert::{OrRaise, scalar, strategy};
+use crate::convert::{InputError, OrRaise, scalar, strategy};
 
 /// Each method's name, and whether it takes constant time.
 #[pyfunction]
@@ -22,6 +22,32 @@ pub fn methods(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
 #[pyo3(signature = (k, method, width=None))]
 pub fn recode(k: BigInt, method: &str, width: Option<BigInt>) -> PyResult<Vec<i64>> {
     Ok(strategy(method, width, None)?.recode_vartime(&scalar(&k)?))
+}
+
+/// The joint sparse form: the digits of k and of l, equally many, least significant first.
+#[pyfunction]
+pub fn recode_joint(k: BigInt, l: BigInt) -> PyResult<(Vec<i8>, Vec<i8>)> {
+    let columns = curvesmith::recode_joint_vartime([&scalar(&k)?, &scalar(&l)?]);
+    Ok(columns.into_iter().map(|[first, second]| (first, second)).unzip())
+}
+
+/// X25519 of RFC 7748, on 32 bytes each, in constant time. A u of small order gives zeros.
+#[pyfunction]
+pub fn x25519(py: Python<'_>, k: PyBackedBytes, u: PyBackedBytes) -> PyResult<[u8; 32]> {
+    let (k, u) = (exactly("k", &k)?, exactly("u", &u)?);
+    Ok(py.detach(|| curvesmith::x25519(k, u)))
+}
+
+/// X448 of RFC 7748, on 56 bytes each, in constant time. A u of small order gives zeros.
+#[pyfunction]
+pub fn x448(py: Python<'_>, k: PyBackedBytes, u: PyBackedBytes) -> PyResult<[u8; 56]> {
+    let (k, u) = (exactly("k", &k)?, exactly("u", &u)?);
+    Ok(py.detach(|| curvesmith::x448(k, u)))
+}
+
+fn exactly<'a, const N: usize>(name: &str, bytes: &'a [u8]) -> PyResult<&'a [u8; N]> {
+    let wrong = |_| InputError::new_err(format!("{name} has {} bytes; give {N}, little-endian", bytes.len()));
+    bytes.try_into().map_err(wrong)
 }
 
 /// Reads a decimal or hex integer. Bare digits are decimal, unless `hex` is true.

@@ -13,7 +13,9 @@ mod _engine {
     #[pymodule_export]
     use crate::curve::{Curve, curve, curves, restore_curve};
     #[pymodule_export]
-    use crate::functions::{decode_text, is_prime, methods, nearest, parse_integer, read_text, recode};
+    use crate::functions::{
+        decode_text, is_prime, methods, nearest, parse_integer, read_text, recode, recode_joint, x448, x25519,
+    };
     #[pymodule_export]
     use crate::point::Point;
 }

@@ -68,7 +68,13 @@ impl Point {
         coordinates: Option<&str>,
     ) -> PyResult<Self> {
         let (k, strategy) = (scalar(&k)?, strategy(method, width, coordinates)?);
-        Ok(Self(py.detach(|| self.0.mul_vartime(&k, strategy))))
+        py.detach(|| self.0.mul_vartime(&k, strategy)).map(Self).or_raise()
+    }
+
+    /// uP + vQ, on the joint sparse form. The time may show u and v, so use it for public scalars only.
+    fn mul_add_vartime(&self, py: Python<'_>, u: BigInt, q: &Self, v: BigInt) -> PyResult<Self> {
+        let (u, v) = (scalar(&u)?, scalar(&v)?);
+        py.detach(|| self.0.mul_add_vartime(&u, &q.0, &v)).map(Self).or_raise()
     }
 
     /// Whether `curve.order * P` is neutral. Raises InputError if the order is not known.
@@ -76,10 +82,10 @@ impl Point {
         self.0.in_subgroup().or_raise()
     }
 
-    /// The SEC 1 encoding. Infinity is one zero byte.
+    /// The encoding of RFC 8032 on an Edwards curve, where it is always compressed, and of SEC 1 elsewhere.
     #[pyo3(signature = (compressed=false))]
     fn to_bytes(&self, compressed: bool) -> Vec<u8> {
-        self.0.to_sec1(compressed)
+        self.0.to_bytes(compressed)
     }
 
     fn __mul__(&self, py: Python<'_>, k: BigInt) -> PyResult<Self> {

@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 
 use super::arithmetic::AffinePoint;
+use super::equation::Equation;
 use super::order::Order;
-use super::weierstrass::Equation;
 use super::{Curve, Domain, Names};
 use crate::encoding::{CatalogueEntry, read_catalogue};
 use crate::field::{Backend, Canonical};
@@ -20,7 +20,7 @@ static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
 fn build(CatalogueEntry { parameters, aliases, oid }: CatalogueEntry) -> Option<Curve> {
     let (x, y) = parameters.generator?;
     let domain = Domain {
-        equation: Equation::reduced(&parameters.p, &parameters.a, &parameters.b),
+        equation: Equation::reduced(parameters.form, parameters.p.magnitude(), &parameters.coefficients),
         generator: Some(AffinePoint::new(Canonical::new(x.magnitude()), Canonical::new(y.magnitude()))),
         order: Some(Order {
             n: parameters.order?.to_biguint()?,

@@ -3,36 +3,45 @@
 mod arithmetic;
 mod batch;
 mod catalogue;
+mod edwards;
+mod equation;
+mod form;
+mod model;
+mod montgomery;
 mod order;
 mod point;
+mod prime_binary_edwards;
 mod weakness;
 mod weierstrass;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
+use crate::Coordinates;
 use crate::error::{Result, refuse};
 use crate::field::Backend;
 use arithmetic::{AffinePoint, Arithmetic};
+use equation::Equation;
+pub use form::Form;
+pub use montgomery::Ladder;
 use order::Order;
 pub use point::Point;
-use weierstrass::Equation;
 
-/// The numbers of a curve y² = x³ + ax + b over GF(p), not yet checked.
+/// The numbers of a curve over GF(p), not yet checked.
 #[derive(Clone, Debug, Default)]
 pub struct Parameters {
     /// What to call the curve.
     pub name: Option<String>,
+    /// The shape of its equation.
+    pub form: Form,
     /// An odd prime.
     pub p: BigInt,
-    /// Any integer; it is reduced modulo p.
-    pub a: BigInt,
-    /// Any integer; it is reduced modulo p.
-    pub b: BigInt,
+    /// Any integers, in the order of [`Form::coefficient_names`]; they are reduced modulo p.
+    pub coefficients: [BigInt; 2],
     /// The base point (x, y).
     pub generator: Option<(BigInt, BigInt)>,
     /// The order n of the subgroup that holds the generator.
@@ -62,7 +71,8 @@ struct Shared {
     names: Names,
     scalar_bits: usize,
     backend: Backend,
-    arithmetic: Box<dyn Arithmetic>,
+    /// Set up on first use, so that loading the catalogue stays cheap.
+    arithmetic: OnceLock<Box<dyn Arithmetic>>,
 }
 
 /// A validated elliptic curve. Clones are cheap.
@@ -77,14 +87,14 @@ impl Curve {
     /// ```
     /// use curvesmith::{Curve, Parameters, Scalar};
     ///
-    /// let numbers = Parameters { p: 19.into(), a: 2.into(), b: 3.into(), ..Parameters::default() };
-    /// let toy = Curve::weierstrass(&numbers)?;
+    /// let numbers = Parameters { p: 19.into(), coefficients: [2.into(), 3.into()], ..Parameters::default() };
+    /// let toy = Curve::new(&numbers)?;
     /// let product = toy.point(&1.into(), &5.into())?.mul(&Scalar::from(10));
     /// assert_eq!(product.coordinates(), Some((18u32.into(), 0u32.into())));
     /// # Ok::<(), curvesmith::Error>(())
     /// ```
-    pub fn weierstrass(parameters: &Parameters) -> Result<Self> {
-        let equation = Equation::new(&parameters.p, &parameters.a, &parameters.b)?;
+    pub fn new(parameters: &Parameters) -> Result<Self> {
+        let equation = Equation::new(parameters.form, &parameters.p, &parameters.coefficients)?;
         let generator = parameters.generator.as_ref().map(|(x, y)| equation.point(x, y));
         let generator = generator.transpose().map_err(|error| error.at("generator"))?;
         let order = match (&parameters.order, &parameters.cofactor) {
@@ -110,8 +120,7 @@ impl Curve {
     fn assemble(domain: Domain, names: Names, backend: Backend) -> Self {
         let order = domain.order.as_ref();
         let scalar_bits = domain.equation.p.bits().max(order.map_or(0, |order| order.n.bits())) as usize;
-        let arithmetic = weierstrass::arithmetic(&domain.equation, order.map_or(0, Order::min_bits), backend);
-        Self(Arc::new(Shared { domain, names, scalar_bits, backend, arithmetic }))
+        Self(Arc::new(Shared { domain, names, scalar_bits, backend, arithmetic: OnceLock::new() }))
     }
 
     /// The same curve on another back end, for tests and benchmarks.
@@ -145,9 +154,9 @@ impl Curve {
         self.0.names.in_catalogue
     }
 
-    /// The shape of the equation: `"weierstrass"`.
-    pub fn form(&self) -> &'static str {
-        "weierstrass"
+    /// The shape of the equation.
+    pub fn form(&self) -> Form {
+        self.equation().form
     }
 
     /// The field's prime.
@@ -155,14 +164,14 @@ impl Curve {
         &self.equation().p
     }
 
-    /// The coefficient a, reduced.
-    pub fn a(&self) -> &BigUint {
-        &self.equation().a
+    /// The coefficients, reduced, in the order of [`Form::coefficient_names`].
+    pub fn coefficients(&self) -> &[BigUint; 2] {
+        &self.equation().coefficients
     }
 
-    /// The coefficient b, reduced.
-    pub fn b(&self) -> &BigUint {
-        &self.equation().b
+    /// The coordinates that kP can use on this curve, the default first.
+    pub fn coordinate_systems(&self) -> &'static [Coordinates] {
+        self.arithmetic().coordinates()
     }
 
     /// The length of p.
@@ -200,9 +209,9 @@ impl Curve {
         }
     }
 
-    /// The neutral element: the point at infinity.
+    /// The group's zero: the point at infinity, unless the [`Form`] names another.
     pub fn neutral(&self) -> Point {
-        self.wrap(AffinePoint::infinity())
+        self.wrap(self.equation().neutral())
     }
 
     /// The point (x, y), which must be in range and on the curve.
@@ -210,7 +219,8 @@ impl Curve {
         Ok(self.wrap(self.equation().point(x, y)?))
     }
 
-    /// The point with this x, which must be in range, and with an odd or an even y, if there is one.
+    /// The point with this x, which must be in range, and with an odd or an even y, if there is one. On a
+    /// [`Form::PrimeBinaryEdwards`] curve the parity is that of y less the mean of the two candidates.
     pub fn lift_x(&self, x: &BigInt, odd: bool) -> Result<Option<Point>> {
         Ok(self.equation().lift_x(x, odd)?.map(|point| self.wrap(point)))
     }
@@ -225,6 +235,31 @@ impl Curve {
         Arc::ptr_eq(&self.0, &other.0) || self.equation() == other.equation()
     }
 
+    /// The `odd` for which [`Curve::lift_x`] gives the point (x, y).
+    pub(crate) fn y_bit(&self, x: &BigUint, y: &BigUint) -> bool {
+        self.equation().y_bit(&x.clone().into(), &y.clone().into())
+    }
+
+    /// On an Edwards curve, the point with this y and with an odd or an even x, if there is one.
+    pub(crate) fn lift_y(&self, y: &BigInt, odd: bool) -> Result<Option<Point>> {
+        Ok(edwards::lift_y(self.equation(), y, odd)?.map(|point| self.wrap(point)))
+    }
+
+    /// The point at infinity with this [`Point::image_at_infinity`], if there is one.
+    pub(crate) fn point_at_infinity(&self, x: &BigInt, y: &BigInt) -> Option<Point> {
+        self.equation().point_at_infinity(x, y).map(|point| self.wrap(point))
+    }
+
+    /// The ladder of a Montgomery curve.
+    pub(crate) fn ladder(&self) -> Box<dyn Ladder> {
+        montgomery::ladder(self.equation(), self.backend())
+    }
+
+    fn arithmetic(&self) -> &dyn Arithmetic {
+        let Shared { domain: Domain { equation, order, .. }, backend, arithmetic, .. } = &*self.0;
+        &**arithmetic.get_or_init(|| equation.arithmetic(order.as_ref().map_or(0, Order::min_bits), *backend))
+    }
+
     fn is_its_own_subgroup(&self) -> bool {
         self.cofactor().is_some_and(BigUint::is_one)
     }
@@ -234,6 +269,8 @@ impl Curve {
     }
 
     fn wrap(&self, affine: AffinePoint) -> Point {
+        // Whoever holds a point can multiply it without allocating.
+        self.arithmetic();
         Point { curve: self.clone(), affine }
     }
 }

@@ -5,8 +5,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::arithmetic::AffinePoint;
-use super::weierstrass::{self, Equation};
+use super::Form;
+use super::arithmetic::{AffinePoint, Task};
+use super::equation::Equation;
 use crate::error::{Result, refuse};
 use crate::field::{Backend, Canonical};
 use crate::number_theory::{is_prime, jacobi};
@@ -48,10 +49,11 @@ impl Order {
             );
         }
         if generator.is_some_and(|generator| !annihilates(n, equation, generator)) {
-            refuse!("the order is wrong: order·generator is not the point at infinity");
+            refuse!("the order is wrong: order·generator is not the neutral element");
         }
 
-        let cofactor = if let Some(count) = count_points(equation) {
+        let model = equation.model();
+        let cofactor = if let Some(count) = count_points(&model) {
             let (h, remainder) = BigUint::from(count).div_rem(n);
             if !remainder.is_zero() {
                 refuse!("the order is wrong: the curve has {count} points, and {n} does not divide that");
@@ -67,7 +69,7 @@ impl Order {
                 refuse!("the cofactor is wrong: order·cofactor is not within 2√p of p + 1; {fix}");
             }
             let cofactor = declared.or(forced);
-            if cofactor.is_some_and(|h| !passes_as_count(equation, &(h * n))) {
+            if cofactor.is_some_and(|h| !passes_as_count(&model, &(h * n))) {
                 refuse!("the order or the cofactor is wrong: their product is not the number of points");
             }
             cofactor.cloned()
@@ -83,16 +85,18 @@ impl Order {
 }
 
 fn annihilates(multiplier: &BigUint, equation: &Equation, point: &AffinePoint) -> bool {
-    let arithmetic = weierstrass::arithmetic(equation, 0, Backend::fastest());
-    arithmetic.multiply(point, &Scalar::from_public(multiplier), 0, Strategy::new(Method::Wnaf)).is_infinity
+    let (k, strategy) = (&Scalar::from_public(multiplier), Strategy::new(Method::Wnaf));
+    let task = Task::Multiply { point: *point, k, scalar_bits: 0, strategy };
+    equation.arithmetic(0, Backend::fastest()).run(&task) == equation.neutral()
 }
 
-/// The number of points, infinity included, if the field is tiny.
+/// The number of points of a Weierstrass curve, infinity included, if the field is tiny.
 fn count_points(equation: &Equation) -> Option<u64> {
     if equation.p.bits() > MAX_COUNTED_BITS {
         return None;
     }
-    let (p, a, b) = (equation.p.to_u64()?, equation.a.to_u64()?, equation.b.to_u64()?);
+    let Equation { p, coefficients: [a, b], .. } = equation;
+    let (p, a, b) = (p.to_u64()?, a.to_u64()?, b.to_u64()?);
     let mut roots = vec![0u8; p as usize];
     for y in 0..p {
         roots[(y * y % p) as usize] += 1;
@@ -100,21 +104,22 @@ fn count_points(equation: &Equation) -> Option<u64> {
     Some(1 + (0..p).map(|x| u64::from(roots[((x * x * x + a * x + b) % p) as usize])).sum::<u64>())
 }
 
-/// Tests a `count` in Hasse's interval on points of the curve and of its quadratic twist.
+/// Tests a `count` in Hasse's interval on points of a Weierstrass curve and of its quadratic twist.
 ///
 /// For p > 229 only the true count annihilates both groups (Mestre; Schoof, "Counting points on elliptic
 /// curves over finite fields", theorem 3.2). So a false one survives only a proper subgroup of one of them,
 /// and about a quarter of the points, or more, expose it. If the count is prime, one point of the curve is a
 /// proof.
 fn passes_as_count(equation: &Equation, count: &BigUint) -> bool {
-    let Equation { p, a, b } = equation;
+    let Equation { p, coefficients: [a, b], .. } = equation;
     let twist_count = p * 2u32 + 2u32 - count;
-    let abscissas = (0u32..).map(BigUint::from).map(|x| (equation.y_squared(&x), x));
+    let abscissas = (0u32..).map(BigUint::from).map(|x| (((&x * &x + a) * &x + b) % p, x));
     abscissas.filter(|(d, _)| !d.is_zero()).take(WITNESSES).all(|(d, x)| {
         // With d = x³ + ax + b, the point (dx, d²) is on y² = x³ + ad²·x + bd³. That is the curve itself if d
         // is a square, and its twist if not.
         let dd = &d * &d % p;
-        let scaled = Equation { p: p.clone(), a: a * &dd % p, b: b * &dd * &d % p };
+        let coefficients = [a * &dd % p, b * &dd * &d % p];
+        let scaled = Equation { form: Form::Weierstrass, p: p.clone(), coefficients };
         let point = AffinePoint::new(Canonical::new(&(&d * x % p)), Canonical::new(&dd));
         annihilates(if jacobi(&d, p) == 1 { count } else { &twist_count }, &scaled, &point)
     })

@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 
-use super::Curve;
-use super::arithmetic::AffinePoint;
+use super::arithmetic::{AffinePoint, Task};
+use super::{Curve, Form};
 use crate::error::{Result, refuse};
-use crate::{Scalar, Strategy};
+use crate::{Method, Scalar, Strategy};
 
 /// A point that is known to be on its curve.
 #[derive(Clone)]
@@ -35,7 +35,13 @@ impl Point {
 
     /// Whether the point is the group's zero. On a Weierstrass curve that is infinity.
     pub fn is_neutral(&self) -> bool {
-        self.is_infinity()
+        self.affine == self.curve.equation().neutral()
+    }
+
+    /// For a point at infinity other than the neutral, its (x, y) on the Weierstrass model.
+    pub(crate) fn image_at_infinity(&self) -> Option<(BigUint, BigUint)> {
+        (self.is_infinity() && !self.is_neutral())
+            .then(|| (self.affine.x.to_integer(), self.affine.y.to_integer()))
     }
 
     /// Whether nP is neutral, for the curve's order n. It is an error if n is not known.
@@ -49,19 +55,20 @@ impl Point {
     /// −P.
     #[must_use]
     pub fn negate(&self) -> Self {
-        self.curve.wrap(self.curve.0.arithmetic.negate(&self.affine))
+        self.curve.wrap(self.curve.arithmetic().negate(&self.affine))
     }
 
     /// P + Q. It is an error if they are on different curves.
     pub fn add(&self, other: &Self) -> Result<Self> {
         other.check_is_on(&self.curve)?;
-        Ok(self.curve.wrap(self.curve.0.arithmetic.add(&self.affine, &other.affine)))
+        Ok(self.run(&Task::Add([self.affine, other.affine])))
     }
 
     /// kP in constant time, for any k and any point. It does not allocate.
     #[must_use]
     pub fn mul(&self, k: &Scalar) -> Self {
-        self.multiply(k, Strategy::default())
+        let method = if self.curve.form() == Form::Montgomery { Method::Ladder } else { Method::Window };
+        self.multiply(k, Strategy::new(method))
     }
 
     /// kP in constant time, by a chosen strategy. A method that would leak k is an error.
@@ -70,17 +77,33 @@ impl Point {
         if !method.is_constant_time() {
             refuse!("the method {} leaks the scalar; use mul_vartime if the scalar is public", method.name());
         }
+        self.mul_vartime(k, strategy)
+    }
+
+    /// kP by any strategy. Coordinates that the curve does not have are an error. **The time may show k.**
+    pub fn mul_vartime(&self, k: &Scalar, strategy: Strategy) -> Result<Self> {
+        let systems = self.curve.coordinate_systems();
+        if let Some(chosen) = strategy.coordinates().filter(|chosen| !systems.contains(chosen)) {
+            let names: Vec<_> = systems.iter().map(|system| system.name()).collect();
+            let (curve, names) = (self.curve.name(), names.join(", "));
+            refuse!("the curve {curve} has no {} coordinates; choose from {names}", chosen.name());
+        }
         Ok(self.multiply(k, strategy))
     }
 
-    /// kP by any strategy. **The time may show k.**
-    #[must_use]
-    pub fn mul_vartime(&self, k: &Scalar, strategy: Strategy) -> Self {
-        self.multiply(k, strategy)
+    /// uP + vQ, on the joint sparse form. It is an error if P and Q are on different curves. **The time may
+    /// show u and v.**
+    pub fn mul_add_vartime(&self, u: &Scalar, q: &Self, v: &Scalar) -> Result<Self> {
+        q.check_is_on(&self.curve)?;
+        Ok(self.run(&Task::MultiplyAdd { points: [self.affine, q.affine], scalars: [u, v] }))
     }
 
     fn multiply(&self, k: &Scalar, strategy: Strategy) -> Self {
-        self.curve.wrap(self.curve.0.arithmetic.multiply(&self.affine, k, self.curve.scalar_bits(), strategy))
+        self.run(&Task::Multiply { point: self.affine, k, scalar_bits: self.curve.scalar_bits(), strategy })
+    }
+
+    fn run(&self, task: &Task) -> Self {
+        self.curve.wrap(self.curve.arithmetic().run(task))
     }
 
     pub(super) fn check_is_on(&self, curve: &Curve) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Curve parameters (SEC 1, appendix C.2) and public keys (RFC 5480), in DER and PEM.
+//! Curve parameters (SEC 1, appendix C.2) and public keys (RFC 5480 and RFC 8410), in DER and PEM.
 
 use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
 use der::{Decode, Tag, Tagged};
@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::Zero;
 
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Parameters, Point};
+use crate::{Curve, Form, Parameters, Point};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
@@ -52,16 +52,21 @@ pub fn read_public_key(expected: &Curve, der: &[u8]) -> Result<Point> {
     let [algorithm, key] = fields(AnyRef::from_der(der).map_err(damaged)?)?[..] else {
         return Err(not_a_key());
     };
-    let parameters = match fields(algorithm).as_deref() {
-        Ok(&[kind, parameters]) if kind.decode_as() == Ok(EC_PUBLIC_KEY) => parameters,
+    let own = match fields(algorithm).as_deref() {
+        Ok(&[kind, parameters]) if kind.decode_as() == Ok(EC_PUBLIC_KEY) => curve(parameters)?,
+        // In RFC 8410 the algorithm names the curve.
+        Ok(&[kind]) => {
+            curve(kind).ok().filter(|own| own.form() != Form::Weierstrass).ok_or_else(not_a_key)?
+        }
         _ => return Err(not_a_key()),
     };
-    let own = curve(parameters)?;
     if !own.has_same_points(expected) {
         refuse!("the public key is for the curve {}, not {}", own.name(), expected.name());
     }
     let key: BitStringRef = key.decode_as().map_err(damaged)?;
-    expected.point_from_sec1(key.as_bytes().ok_or_else(not_a_key)?)
+    let point = own.point_from_bytes(key.as_bytes().ok_or_else(not_a_key)?)?;
+    // The key's curve knows the encoding, but `expected` may have another name or generator.
+    expected.point_from_sec1(&point.to_sec1(false))
 }
 
 fn curve(parameters: AnyRef) -> Result<Curve> {
@@ -84,16 +89,17 @@ fn curve(parameters: AnyRef) -> Result<Curve> {
     }
     let element =
         |octets: &AnyRef| contents(*octets, Tag::OctetString).map(|b| BigInt::from_bytes_be(Sign::Plus, b));
-    let equation = Parameters { p: integer(*p)?, a: element(a)?, b: element(b)?, ..Parameters::default() };
+    let equation =
+        Parameters { p: integer(*p)?, coefficients: [element(a)?, element(b)?], ..Parameters::default() };
 
     // The base point may be compressed, so reading it takes the curve.
-    let base = Curve::weierstrass(&equation)?.point_from_sec1(contents(base, Tag::OctetString)?);
+    let base = Curve::new(&equation)?.point_from_sec1(contents(base, Tag::OctetString)?);
     let Some((x, y)) = base.map_err(|error| error.at("generator"))?.coordinates() else {
         refuse!("the generator is the point at infinity");
     };
     let cofactor =
         optional.first().filter(|field| field.tag() == Tag::Integer).copied().map(integer).transpose()?;
-    Curve::weierstrass(&Parameters {
+    Curve::new(&Parameters {
         generator: Some((x.into(), y.into())),
         order: Some(integer(order)?),
         // OpenSSL's zero means unknown.

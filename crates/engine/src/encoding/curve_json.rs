@@ -1,11 +1,12 @@
 //! The JSON of the std-curves database: one curve, or a category that lists several.
 
 use num_bigint::BigInt;
+use num_traits::One;
 use serde_json::Value;
 
 use super::{Radix, parse_integer};
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Parameters, spelling};
+use crate::{Curve, Form, Parameters, spelling};
 
 /// Reads the curve called `wanted`, or the only one.
 pub fn read(text: &str, wanted: Option<&str>) -> Result<Curve> {
@@ -27,22 +28,33 @@ pub fn read(text: &str, wanted: Option<&str>) -> Result<Curve> {
 }
 
 fn read_entry(entry: &Value) -> Result<Curve> {
-    match (entry["field"]["type"].as_str(), entry["form"].as_str()) {
-        (Some("Prime"), Some("Weierstrass")) => {}
-        (Some("Prime"), Some(form)) => refuse!("the curve's form is {form:?}; only Weierstrass is supported"),
+    let form = match (entry["field"]["type"].as_str(), entry["form"].as_str()) {
+        (Some("Prime"), Some("TwistedEdwards")) => Form::Edwards,
+        (Some("Prime"), Some(form)) => form.parse()?,
         (Some(kind), Some(_)) => refuse!("the curve's field is {kind:?}; only prime fields are supported"),
         _ => refuse!("this is not a std-curves entry: it needs the keys field.type and form"),
-    }
-    let required = |key| number(entry, key)?.ok_or_else(|| Error::new(format!("the key {key} is missing")));
+    };
+    let required =
+        |key: &str| number(entry, key)?.ok_or_else(|| Error::new(format!("the key {key} is missing")));
     let generator = match number(entry, "generator.x")? {
         Some(x) => Some((x, required("generator.y")?)),
         None => None,
     };
-    Curve::weierstrass(&Parameters {
+    let coefficients = match (number(entry, "params.c")?, form.coefficient_names()) {
+        // The form "Edwards" of std-curves is x² + y² = c²(1 + dx²y²).
+        (Some(c), _) if form == Form::Edwards && c.is_one() => [c, required("params.d")?],
+        (Some(_), _) if form == Form::Edwards => {
+            refuse!("params.c must be 1; divide the coordinates by c, and multiply d by c⁴")
+        }
+        (_, [first, second]) => {
+            [required(&format!("params.{first}"))?, required(&format!("params.{second}"))?]
+        }
+    };
+    Curve::new(&Parameters {
         name: entry["name"].as_str().map(str::to_owned),
+        form,
         p: required("field.p")?,
-        a: required("params.a")?,
-        b: required("params.b")?,
+        coefficients,
         generator,
         order: number(entry, "order")?,
         cofactor: number(entry, "cofactor")?,

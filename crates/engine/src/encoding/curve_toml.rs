@@ -7,10 +7,9 @@ use toml::de::{DeTable, DeValue};
 use super::text::line_at;
 use super::{Radix, parse_integer};
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Parameters, spelling};
+use crate::{Curve, Form, Parameters, spelling};
 
 const FORMAT: u32 = 1;
-const KEYS: [&str; 9] = ["format", "name", "form", "p", "a", "b", "generator", "order", "cofactor"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -27,12 +26,10 @@ impl Curve {
                 source.locate(format, Error::new(format!("this release reads only `format = {FORMAT}`")))
             );
         }
-        if let Some(form) = table.get("form") {
-            spelling::choose("form", source.string("form", form)?, &["weierstrass"], |name| name)
-                .map_err(|error| source.locate(form, error))?;
-        }
-        source.check_keys(&table, &KEYS)?;
-        Self::weierstrass(&source.parameters(&table)?)
+        let [first, second] = source.form(&table)?.coefficient_names();
+        let keys = ["format", "name", "form", "p", first, second, "generator", "order", "cofactor"];
+        source.check_keys(&table, &keys)?;
+        Self::new(&source.parameters(&table)?)
     }
 
     /// The curve file that gives this curve back.
@@ -40,10 +37,11 @@ impl Curve {
         // A name has no control characters, so these are all the escapes it needs.
         let name = self.name().replace('\\', "\\\\").replace('"', "\\\"");
         let generator = self.generator().ok().and_then(|generator| generator.coordinates());
+        let (keys, coefficients) = (self.form().coefficient_names(), self.coefficients());
         let numbers = [
             ("p", Some(self.p())),
-            ("a", Some(self.a())),
-            ("b", Some(self.b())),
+            (keys[0], Some(&coefficients[0])),
+            (keys[1], Some(&coefficients[1])),
             ("generator.x", generator.as_ref().map(|(x, _)| x)),
             ("generator.y", generator.as_ref().map(|(_, y)| y)),
             ("order", self.order()),
@@ -51,7 +49,7 @@ impl Curve {
         ];
         let lines: String =
             numbers.iter().filter_map(|&(key, value)| Some(assignment(key, value?))).collect();
-        format!("format = {FORMAT}\nname = \"{name}\"\nform = \"{}\"\n{lines}", self.form())
+        format!("format = {FORMAT}\nname = \"{name}\"\nform = \"{}\"\n{lines}", self.form().name())
     }
 }
 
@@ -111,17 +109,25 @@ impl<'a> Source<'a> {
         }
     }
 
+    fn form(self, table: &DeTable) -> Result<Form> {
+        let Some(form) = table.get("form") else { return Ok(Form::default()) };
+        self.string("form", form)?.parse().map_err(|error| self.locate(form, error))
+    }
+
     fn parameters(self, table: &DeTable) -> Result<Parameters> {
+        let form = self.form(table)?;
+        let [first, second] = form.coefficient_names();
         let optional = |key| table.get(key).map(|value| self.integer(key, value)).transpose();
         let required = |key| {
-            optional(key)?
-                .ok_or_else(|| Error::new(format!("the key {key} is missing; a curve needs p, a and b")))
+            optional(key)?.ok_or_else(|| {
+                Error::new(format!("the key {key} is missing; a curve needs p, {first} and {second}"))
+            })
         };
         Ok(Parameters {
             name: table.get("name").map(|name| self.string("name", name)).transpose()?.map(str::to_owned),
+            form,
             p: required("p")?,
-            a: required("a")?,
-            b: required("b")?,
+            coefficients: [required(first)?, required(second)?],
             generator: table.get("generator").map(|value| self.generator(value)).transpose()?,
             order: optional("order")?,
             cofactor: optional("cofactor")?,

@@ -5,6 +5,7 @@ mod curve_file;
 mod curve_json;
 mod curve_toml;
 mod integer;
+mod little_endian;
 mod point;
 mod text;
 

@@ -1,4 +1,4 @@
-//! Points as `x,y`, in the encodings of SEC 1 (section 2.3), and as public keys.
+//! Points as `x,y`, in the encodings of SEC 1 (section 2.3) and of the RFCs, and as public keys.
 
 use num_bigint::{BigInt, Sign};
 
@@ -14,11 +14,20 @@ const UNCOMPRESSED: u8 = 4;
 const HYBRID: u8 = 6;
 
 impl Point {
-    /// The SEC 1 encoding. Infinity is one zero byte.
+    /// The usual encoding: RFC 8032's on an Edwards curve, where it is always compressed, and SEC 1's elsewhere.
+    pub fn to_bytes(&self, compressed: bool) -> Vec<u8> {
+        self.to_rfc8032().unwrap_or_else(|| self.to_sec1(compressed))
+    }
+
+    /// The SEC 1 encoding. Infinity is one zero byte. No standard covers a point at infinity that is not the
+    /// neutral element: there the zero is followed by the point's x and y on the Weierstrass model.
     pub fn to_sec1(&self, compressed: bool) -> Vec<u8> {
-        let Some((x, y)) = self.coordinates() else { return vec![INFINITY] };
-        let (tag, coordinates) =
-            if compressed { (COMPRESSED | u8::from(y.bit(0)), vec![x]) } else { (UNCOMPRESSED, vec![x, y]) };
+        let (tag, coordinates) = match (self.coordinates(), self.image_at_infinity()) {
+            (Some((x, y)), _) if compressed => (COMPRESSED | u8::from(self.curve().y_bit(&x, &y)), vec![x]),
+            (Some((x, y)), _) => (UNCOMPRESSED, vec![x, y]),
+            (None, Some((x, y))) => (INFINITY, vec![x, y]),
+            (None, None) => (INFINITY, vec![]),
+        };
         let mut bytes = vec![tag];
         for coordinate in coordinates {
             let mut digits = coordinate.to_bytes_le();
@@ -30,6 +39,16 @@ impl Point {
 }
 
 impl Curve {
+    /// Reads what [`Point::to_bytes`] writes, any SEC 1 point, or the u of RFC 7748. The length tells which.
+    pub fn point_from_bytes(&self, bytes: &[u8]) -> Result<Point> {
+        let size = self.coordinate_bytes();
+        let fits_sec1 = [1, 1 + size, 1 + 2 * size].contains(&bytes.len());
+        match self.little_endian_bytes() {
+            Some(length) if length == bytes.len() || !fits_sec1 => self.point_from_little_endian(bytes),
+            _ => self.point_from_sec1(bytes),
+        }
+    }
+
     /// Reads an uncompressed, compressed or hybrid SEC 1 point.
     pub fn point_from_sec1(&self, bytes: &[u8]) -> Result<Point> {
         let Some((&tag, body)) = bytes.split_first() else {
@@ -37,7 +56,8 @@ impl Curve {
         };
         let size = self.coordinate_bytes();
         let expected = match tag {
-            INFINITY => 1,
+            INFINITY if self.neutral().is_infinity() => 1,
+            INFINITY => 1 + 2 * size,
             UNCOMPRESSED => 1 + 2 * size,
             _ if tag & !1 == COMPRESSED => 1 + size,
             _ if tag & !1 == HYBRID => 1 + 2 * size,
@@ -54,7 +74,10 @@ impl Curve {
             [x] => self.lift_x(x, odd)?.ok_or_else(|| {
                 Error::new("the point is not on the curve: no y fits its x; check the curve and the digits")
             }),
-            [_, y] if tag != UNCOMPRESSED && y.bit(0) != odd => {
+            [x, y] if tag == INFINITY => self.point_at_infinity(x, y).ok_or_else(|| {
+                Error::new(format!("this is no point at infinity of {}; check the digits", self.name()))
+            }),
+            [x, y] if tag != UNCOMPRESSED && self.y_bit(x.magnitude(), y.magnitude()) != odd => {
                 refuse!("the first byte of the hybrid point does not match the parity of y")
             }
             [x, y] => self.point(x, y),
@@ -62,7 +85,7 @@ impl Curve {
         }
     }
 
-    /// Reads `x,y`, SEC 1 hex, or a PEM public key.
+    /// Reads `x,y`, the hex of [`Curve::point_from_bytes`], or a PEM public key.
     pub fn parse_point(&self, text: &str) -> Result<Point> {
         let text = text.trim_start_matches('\u{feff}').trim();
         if asn1::is_pem(text) {
@@ -74,22 +97,31 @@ impl Curve {
             return self.point(&read("x", x)?, &read("y", y)?);
         }
         match parse_hex_bytes(text) {
-            Some(bytes) if asn1::is_sequence(&bytes) => asn1::read_public_key(self, &bytes),
-            Some(bytes) => self.point_from_sec1(&bytes),
+            Some(bytes) if asn1::is_sequence(&bytes) && !self.is_little_endian(&bytes) => {
+                asn1::read_public_key(self, &bytes)
+            }
+            Some(bytes) => self.point_from_bytes(&bytes),
             None => refuse!("not a point; write x,y, or SEC 1 hex in whole bytes, or a PEM public key"),
         }
     }
 
-    /// Reads the contents of a file: SEC 1 bytes, a DER public key, or any text of [`Curve::parse_point`].
+    /// Reads the contents of a file: an encoded point, a DER public key, or any text of [`Curve::parse_point`].
     pub fn decode_point(&self, bytes: &[u8]) -> Result<Point> {
         match bytes {
-            // Only UTF-16 starts with a zero and goes on.
-            [] | [INFINITY] | [1..=7, ..] => self.point_from_sec1(bytes),
+            _ if self.is_little_endian(bytes) => self.point_from_little_endian(bytes),
+            [] | [1..=7, ..] => self.point_from_bytes(bytes),
+            // UTF-16 may start with a zero too, but its length is even.
+            [INFINITY, ..] if bytes.len() % 2 == 1 => self.point_from_bytes(bytes),
             _ if asn1::is_sequence(bytes) => asn1::read_public_key(self, bytes),
             _ => self.parse_point(&decode_text(bytes).map_err(|_| {
-                Error::new("not a point; give SEC 1 bytes, a DER or PEM public key, or the text x,y")
+                Error::new("not a point; give its encoding, a DER or PEM public key, or the text x,y")
             })?),
         }
+    }
+
+    /// Such a point can start with any byte, so only its length shows it.
+    fn is_little_endian(&self, bytes: &[u8]) -> bool {
+        self.little_endian_bytes() == Some(bytes.len())
     }
 
     fn coordinate_bytes(&self) -> usize {

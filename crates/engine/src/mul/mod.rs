@@ -2,6 +2,7 @@
 
 mod buckets;
 mod group;
+mod joint;
 mod ladder;
 mod strategy;
 mod window;
@@ -9,6 +10,7 @@ mod window;
 use crate::Scalar;
 use crate::mask::Select;
 pub use group::Group;
+pub use joint::multiply_add_vartime;
 use strategy::Algorithm;
 pub use strategy::{Coordinates, Method, Strategy};
 

@@ -78,11 +78,13 @@ pub enum Coordinates {
     Homogeneous,
     /// (X/Z², Y/Z³).
     Jacobian,
+    /// (X/Z, Y/Z) with T = XY/Z, on a complete Edwards curve.
+    Extended,
 }
 
 impl Coordinates {
     /// Every coordinate system.
-    pub const ALL: &[Self] = &[Self::Affine, Self::Homogeneous, Self::Jacobian];
+    pub const ALL: &[Self] = &[Self::Affine, Self::Homogeneous, Self::Jacobian, Self::Extended];
 
     /// The name that [`str::parse`] reads.
     pub fn name(self) -> &'static str {
@@ -90,6 +92,7 @@ impl Coordinates {
             Self::Affine => "affine",
             Self::Homogeneous => "homogeneous",
             Self::Jacobian => "jacobian",
+            Self::Extended => "extended",
         }
     }
 }

@@ -4,9 +4,10 @@
 //! have such points. So the exceptional cases are computed beside the usual one, and selected.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::Weierstrass;
-use crate::curve::arithmetic::AffinePoint;
+use crate::curve::arithmetic::{AffinePoint, Representation};
 use crate::field::Field;
 use crate::mask::{Mask, Select};
 use crate::mul::Group;
@@ -15,7 +16,7 @@ use crate::mul::Group;
 pub type Triple<F> = [<F as Field>::Element; 3];
 
 /// The formulas of one coordinate system.
-pub trait Formulas {
+pub trait Formulas: Send + 'static {
     /// P + Q for finite points, and whether P = Q, in which case the sum is wrong. Q = −P gives Z = 0.
     fn chord<F: Field>(curve: &Weierstrass<F>, p: &Triple<F>, q: &Triple<F>) -> (Triple<F>, Mask);
 
@@ -27,26 +28,14 @@ pub trait Formulas {
 }
 
 /// The points of a curve, in the coordinates `C`.
-pub struct Law<'a, F: Field, C> {
-    curve: &'a Weierstrass<F>,
+pub struct Law<F: Field, C> {
+    curve: Arc<Weierstrass<F>>,
     coordinates: PhantomData<C>,
 }
 
-impl<'a, F: Field, C: Formulas> Law<'a, F, C> {
-    pub fn new(curve: &'a Weierstrass<F>) -> Self {
-        Self { curve, coordinates: PhantomData }
-    }
-
-    pub fn import(&self, p: &AffinePoint) -> Triple<F> {
-        let f = &self.curve.field;
-        let z = Select::select(Mask::from_bit(p.is_infinity.into()), &f.zero(), &f.one());
-        [f.import(&p.x), f.import(&p.y), z]
-    }
-
-    pub fn export(&self, p: &Triple<F>) -> AffinePoint {
-        let f = &self.curve.field;
-        let [x, y] = C::normalise(f, p);
-        AffinePoint { x: f.export(&x), y: f.export(&y), is_infinity: self.is_infinity(p).reveal() }
+impl<F: Field, C: Formulas> Law<F, C> {
+    pub fn new(curve: &Arc<Weierstrass<F>>) -> Self {
+        Self { curve: curve.clone(), coordinates: PhantomData }
     }
 
     fn is_infinity(&self, [_, _, z]: &Triple<F>) -> Mask {
@@ -59,8 +48,25 @@ impl<'a, F: Field, C: Formulas> Law<'a, F, C> {
     }
 }
 
-impl<F: Field, C: Formulas> Group for Law<'_, F, C> {
+impl<F: Field, C: Formulas> Representation for Law<F, C> {
+    fn import(&self, p: &AffinePoint) -> Triple<F> {
+        let f = &self.curve.field;
+        let ([x, y], is_infinity) = p.to_elements(f);
+        [x, y, Select::select(is_infinity, &f.zero(), &f.one())]
+    }
+
+    fn export(&self, p: &Triple<F>) -> AffinePoint {
+        let f = &self.curve.field;
+        AffinePoint::from_elements(f, &C::normalise(f, p), self.is_infinity(p))
+    }
+}
+
+impl<F: Field, C: Formulas> Group for Law<F, C> {
     type Point = Triple<F>;
+
+    fn share(&self) -> Self {
+        Self::new(&self.curve)
+    }
 
     fn neutral(&self) -> Triple<F> {
         [self.curve.field.zero(); 3]
@@ -71,16 +77,16 @@ impl<F: Field, C: Formulas> Group for Law<'_, F, C> {
     }
 
     fn double_times(&self, p: &Triple<F>, count: usize) -> Triple<F> {
-        C::tangents(self.curve, p, count)
+        C::tangents(&self.curve, p, count)
     }
 
     fn add(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
-        let (sum, equal) = C::chord(self.curve, p, q);
+        let (sum, equal) = C::chord(&self.curve, p, q);
         self.allow_infinity(p, q, &Select::select(equal, &self.double_times(p, 1), &sum))
     }
 
     fn add_distinct(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
-        self.allow_infinity(p, q, &C::chord(self.curve, p, q).0)
+        self.allow_infinity(p, q, &C::chord(&self.curve, p, q).0)
     }
 
     fn add_vartime(&self, p: &Triple<F>, q: &Triple<F>) -> Triple<F> {
@@ -90,7 +96,7 @@ impl<F: Field, C: Formulas> Group for Law<'_, F, C> {
         if self.is_infinity(q).reveal() {
             return *p;
         }
-        let (sum, equal) = C::chord(self.curve, p, q);
+        let (sum, equal) = C::chord(&self.curve, p, q);
         if equal.reveal() { self.double_times(p, 1) } else { sum }
     }
 

@@ -1,20 +1,66 @@
 //! Short Weierstrass curves y² = x³ + ax + b over GF(p).
 
 mod affine;
-mod equation;
 mod homogeneous;
 mod jacobian;
 mod law;
 
-use super::arithmetic::{AffinePoint, Arithmetic};
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::arithmetic::{AffinePoint, Arithmetic, Representation, Task};
+use super::equation::Equation;
+use super::form::{Notation, Shape};
+use super::model::{Identity, Map};
+use crate::Coordinates;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
-use crate::mul::{self, Group};
-use crate::{Coordinates, Scalar, Strategy};
+use crate::mul::Group;
 use affine::Affine;
-pub use equation::Equation;
 use homogeneous::Homogeneous;
 use jacobian::Jacobian;
-use law::{Formulas, Law};
+use law::Law;
+
+pub struct WeierstrassShape;
+
+impl Shape for WeierstrassShape {
+    fn notation(&self) -> Notation {
+        Notation {
+            name: "weierstrass",
+            coefficients: ["a", "b"],
+            sides: ["y²", "x³ + ax + b"],
+            discriminant: "4a³ + 27b²",
+        }
+    }
+
+    fn discriminant(&self, equation: &Equation) -> BigInt {
+        let [a, b] = equation.signed_coefficients();
+        4 * a.pow(3) + 27 * b.pow(2)
+    }
+
+    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3] {
+        let [a, b] = equation.signed_coefficients();
+        [1.into(), 0.into(), -((x * x + a) * x + b)]
+    }
+
+    fn model(&self, equation: &Equation) -> [BigInt; 2] {
+        equation.signed_coefficients()
+    }
+
+    fn map(&self, _: &Equation, _: Backend) -> Box<dyn Map> {
+        Box::new(Identity)
+    }
+
+    fn arithmetic(
+        &self,
+        equation: &Equation,
+        min_order_bits: usize,
+        backend: Backend,
+    ) -> Box<dyn Arithmetic> {
+        let a = Canonical::new(&equation.coefficients[0]);
+        with_prime_field(&equation.p, backend, Build { a, min_order_bits })
+    }
+}
 
 /// A curve over one implementation of its field. No formula uses b.
 struct Weierstrass<F: Field> {
@@ -24,54 +70,35 @@ struct Weierstrass<F: Field> {
     min_order_bits: usize,
 }
 
-/// The group operations of `equation`. `min_order_bits` is that of [`Group::min_order_bits`].
-pub fn arithmetic(equation: &Equation, min_order_bits: usize, backend: Backend) -> Box<dyn Arithmetic> {
-    struct Build {
-        a: Canonical,
-        min_order_bits: usize,
-    }
-
-    impl WithField for Build {
-        type Output = Box<dyn Arithmetic>;
-
-        fn call<F: Field>(self, field: F) -> Self::Output {
-            let (a, a_is_zero) = (field.import(&self.a), self.a == Canonical::default());
-            Box::new(Weierstrass { field, a, a_is_zero, min_order_bits: self.min_order_bits })
-        }
-    }
-
-    with_prime_field(&equation.p, backend, Build { a: Canonical::new(&equation.a), min_order_bits })
+struct Build {
+    a: Canonical,
+    min_order_bits: usize,
 }
 
-impl<F: Field> Weierstrass<F> {
-    fn multiply_in<C: Formulas>(
-        &self,
-        p: &AffinePoint,
-        k: &Scalar,
-        bits: usize,
-        strategy: Strategy,
-    ) -> AffinePoint {
-        let law = Law::<F, C>::new(self);
-        law.export(&mul::multiply(&law, &law.import(p), k, bits, strategy))
+impl WithField for Build {
+    type Output = Box<dyn Arithmetic>;
+
+    fn call<F: Field>(self, field: F) -> Self::Output {
+        let (a, a_is_zero) = (field.import(&self.a), self.a == Canonical::default());
+        Box::new(Arc::new(Weierstrass { field, a, a_is_zero, min_order_bits: self.min_order_bits }))
     }
 }
 
-impl<F: Field> Arithmetic for Weierstrass<F> {
+impl<F: Field> Arithmetic for Arc<Weierstrass<F>> {
+    fn coordinates(&self) -> &'static [Coordinates] {
+        &[Coordinates::Jacobian, Coordinates::Homogeneous, Coordinates::Affine]
+    }
+
     fn negate(&self, p: &AffinePoint) -> AffinePoint {
         let law = Law::<F, Affine>::new(self);
         law.export(&law.negate(&law.import(p)))
     }
 
-    fn add(&self, p: &AffinePoint, q: &AffinePoint) -> AffinePoint {
-        let law = Law::<F, Jacobian>::new(self);
-        law.export(&law.add(&law.import(p), &law.import(q)))
-    }
-
-    fn multiply(&self, p: &AffinePoint, k: &Scalar, scalar_bits: usize, strategy: Strategy) -> AffinePoint {
-        match strategy.coordinates().unwrap_or(Coordinates::Jacobian) {
-            Coordinates::Affine => self.multiply_in::<Affine>(p, k, scalar_bits, strategy),
-            Coordinates::Homogeneous => self.multiply_in::<Homogeneous>(p, k, scalar_bits, strategy),
-            Coordinates::Jacobian => self.multiply_in::<Jacobian>(p, k, scalar_bits, strategy),
+    fn run(&self, task: &Task) -> AffinePoint {
+        match task.coordinates() {
+            Some(Coordinates::Affine) => task.run_in(&Law::<F, Affine>::new(self)),
+            Some(Coordinates::Homogeneous) => task.run_in(&Law::<F, Homogeneous>::new(self)),
+            _ => task.run_in(&Law::<F, Jacobian>::new(self)),
         }
     }
 }

@@ -1,0 +1,101 @@
+//! The shapes that a curve's equation can have.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+
+use super::arithmetic::{AffinePoint, Arithmetic};
+use super::equation::Equation;
+use super::model::{Map, Mapped};
+use super::{edwards, montgomery, prime_binary_edwards, weierstrass};
+use crate::error::{Error, Result};
+use crate::field::Backend;
+use crate::spelling;
+
+/// The shape of a curve's equation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// y² = x³ + ax + b.
+    #[default]
+    Weierstrass,
+    /// ax² + y² = 1 + dx²y². The neutral element is (0, 1).
+    Edwards,
+    /// by² = x³ + ax² + x.
+    Montgomery,
+    /// d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y², over GF(p). The neutral element is (0, 0).
+    PrimeBinaryEdwards,
+}
+
+impl Form {
+    /// Every form.
+    pub const ALL: &[Self] = &[Self::Weierstrass, Self::Edwards, Self::Montgomery, Self::PrimeBinaryEdwards];
+
+    /// The name that [`str::parse`] reads.
+    pub fn name(self) -> &'static str {
+        self.shape().notation().name
+    }
+
+    /// What the equation calls its two coefficients.
+    pub fn coefficient_names(self) -> [&'static str; 2] {
+        self.shape().notation().coefficients
+    }
+
+    pub(super) fn shape(self) -> &'static dyn Shape {
+        match self {
+            Self::Weierstrass => &weierstrass::WeierstrassShape,
+            Self::Edwards => &edwards::EdwardsShape,
+            Self::Montgomery => &montgomery::MontgomeryShape,
+            Self::PrimeBinaryEdwards => &prime_binary_edwards::PrimeBinaryEdwardsShape,
+        }
+    }
+}
+
+impl FromStr for Form {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        spelling::choose("form", name, Self::ALL, Self::name)
+    }
+}
+
+/// How files and messages write a form.
+pub struct Notation {
+    pub name: &'static str,
+    pub coefficients: [&'static str; 2],
+    /// The equation's left and right sides.
+    pub sides: [&'static str; 2],
+    /// The expression of [`Shape::discriminant`].
+    pub discriminant: &'static str,
+}
+
+/// All that differs between forms. Integers that it returns need not be reduced.
+pub trait Shape {
+    fn notation(&self) -> Notation;
+
+    /// A number that is zero in the field exactly if the curve is not elliptic.
+    fn discriminant(&self, equation: &Equation) -> BigInt;
+
+    /// [A, B, C], such that the equation at this x is Ay² + By + C = 0.
+    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3];
+
+    fn neutral(&self) -> AffinePoint {
+        AffinePoint::infinity()
+    }
+
+    /// The coefficients a and b of a short Weierstrass curve with the same group.
+    fn model(&self, equation: &Equation) -> [BigInt; 2];
+
+    /// The isomorphism onto that curve.
+    fn map(&self, equation: &Equation, backend: Backend) -> Box<dyn Map>;
+
+    /// The group operations. `min_order_bits` is that of [`crate::mul::Group::min_order_bits`].
+    fn arithmetic(
+        &self,
+        equation: &Equation,
+        min_order_bits: usize,
+        backend: Backend,
+    ) -> Box<dyn Arithmetic> {
+        Box::new(Mapped::new(equation, min_order_bits, backend))
+    }
+}

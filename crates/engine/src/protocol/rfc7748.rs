@@ -1,0 +1,59 @@
+//! The Diffie-Hellman functions X25519 and X448 of RFC 7748.
+
+use std::sync::LazyLock;
+
+use num_bigint::BigUint;
+use zeroize::Zeroizing;
+
+use crate::curve::Ladder;
+use crate::field::Canonical;
+use crate::{Curve, Scalar};
+
+static X25519: LazyLock<Function> = LazyLock::new(|| Function::new("Curve25519"));
+static X448: LazyLock<Function> = LazyLock::new(|| Function::new("Curve448"));
+
+/// X25519, in constant time. k is clamped, and every u is accepted, on the curve or on its twist.
+///
+/// A point of small order gives zeros, which a key exchange may want to refuse (RFC 7748, section 6.1).
+///
+/// ```
+/// use curvesmith::x25519;
+///
+/// let base = std::array::from_fn(|index| if index == 0 { 9 } else { 0 });
+/// let (alice, bob) = ([1; 32], [2; 32]);
+/// assert_eq!(x25519(&alice, &x25519(&bob, &base)), x25519(&bob, &x25519(&alice, &base)));
+/// ```
+pub fn x25519(k: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+    X25519.apply(k, u)
+}
+
+/// X448, in constant time. It treats k and u as [`x25519`] does.
+pub fn x448(k: &[u8; 56], u: &[u8; 56]) -> [u8; 56] {
+    X448.apply(k, u)
+}
+
+struct Function {
+    curve: Curve,
+    ladder: Box<dyn Ladder>,
+    /// The bits of k's low byte that stay. Clearing the others makes k a multiple of the cofactor.
+    low_mask: u8,
+}
+
+impl Function {
+    fn new(name: &str) -> Self {
+        let curve = Curve::named(name).expect("the catalogue has the curve");
+        let cofactor_bits = curve.cofactor().and_then(BigUint::trailing_zeros).unwrap_or(0);
+        Self { ladder: curve.ladder(), curve, low_mask: u8::MAX << cofactor_bits }
+    }
+
+    fn apply<const N: usize>(&self, k: &[u8; N], u: &[u8; N]) -> [u8; N] {
+        let bits = self.curve.field_bits();
+        let mut clamped = Zeroizing::new(*k);
+        clamped[0] &= self.low_mask;
+        // The ladder reads no bit above this one, so none need be cleared.
+        clamped[N - 1] |= 1 << ((bits - 1) % 8);
+        let u = Canonical::new(&self.curve.decode_u(u));
+        let product = self.ladder.multiply_x(&u, &Scalar::from_le_array(&clamped), bits);
+        std::array::from_fn(|index| product.0[index / 8].to_le_bytes()[index % 8])
+    }
+}
