@@ -21,6 +21,7 @@ from curvesmith._engine import (
     read_text,
     recode,
     recode_joint,
+    recodings,
     x448,
     x25519,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "read_text",
     "recode",
     "recode_joint",
+    "recodings",
     "x448",
     "x25519",
 ]

@@ -68,7 +68,11 @@ def test_operands_of_the_wrong_kind() -> None:
 
 def test_a_method_that_leaks_must_be_asked_for_by_name() -> None:
     methods = curvesmith.methods()
-    assert {name for name, constant_time in methods.items() if constant_time} == {"window", "ladder"}
-    for name in methods.keys() - {"window", "ladder"}:
+    assert {name for name, constant_time in methods.items() if constant_time} == {
+        "window",
+        "regular",
+        "ladder",
+    }
+    for name in methods.keys() - {"window", "regular", "ladder"}:
         with pytest.raises(InputError, match="leaks the scalar; use mul_vartime"):
             P256.generator.mul(5, method=name)

@@ -57,8 +57,8 @@ def test_every_entry_of_std_curves_loads_or_gives_its_cause() -> None:
     for file in published.path("std-curves").glob("*/curves.json"):
         for entry in json.loads(file.read_text())["curves"]:
             address = f"{file}#{entry['name']}"
-            if (entry["field"]["type"], entry["form"]) != ("Prime", "Weierstrass"):
-                with pytest.raises(InputError, match=r"only (prime fields are|Weierstrass is) supported"):
+            if entry["field"]["type"] != "Prime":
+                with pytest.raises(InputError, match="only prime fields are supported"):
                     curvesmith.curve(address)
                 continue
             try:
@@ -68,10 +68,11 @@ def test_every_entry_of_std_curves_loads_or_gives_its_cause() -> None:
                 continue
             loaded += 1
             assert (curve.order, curve.cofactor) == (int(entry["order"], 16), int(entry["cofactor"], 16))
-            assert curve == catalogue.get(entry["name"], curve)
+            # std-curves gives these two names to other models of the catalogue's curves.
+            assert (curve == catalogue.get(entry["name"], curve)) != (entry["name"] in ("Ed448", "Curve1174"))
     assert list(refused) == ["ssc-192"]
     assert "not the number of points" in refused["ssc-192"]
-    assert loaded > 140
+    assert loaded > 170
 
 
 def test_the_order_that_std_curves_gives_for_ssc_192_is_false() -> None:
@@ -95,7 +96,7 @@ def test_the_order_that_std_curves_gives_for_ssc_192_is_false() -> None:
         ({"generator": (1, 6)}, "generator: the point is not on the curve"),
         ({"generator": (20, 5)}, "generator: x is out of range"),
         ({"generator": (1, 5, 1)}, "generator: give a pair"),
-        ({"generator": (1, 5), "order": 5}, "order·generator is not the point at infinity"),
+        ({"generator": (1, 5), "order": 5}, "order·generator is not the neutral element"),
         ({"order": 0}, "must be positive"),
         ({"order": 2**70_000}, "the order is wrong"),
         ({"order": 7}, "has 20 points"),

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Callable
 
 import pytest
 from hypothesis import given, settings
@@ -10,17 +11,26 @@ from hypothesis import strategies as st
 import curvesmith
 import published
 from curvesmith import Curve, InputError, Point
-from oracle import Weierstrass
+from oracle import Edwards, Group, Montgomery, Weierstrass
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
+
+
+ORACLES: dict[str, Callable[..., Group]] = {
+    "weierstrass": Weierstrass,
+    "edwards": Edwards,
+    "montgomery": Montgomery,
+}
+CURVES = [curve for curve in curvesmith.curves() if curve.form in ORACLES]
 
 
 def check(point: Point, *scalars: int, coordinates: str | None = None) -> None:
     """Compares both coordinates of kP, by every method, with the oracle's."""
     curve = point.curve
     assert point.x is not None and point.y is not None
+    oracle = ORACLES[curve.form](curve.p, **curve.parameters)
     for k in scalars:
-        expected = Weierstrass(curve.p, curve.a, curve.b).mul(k, (point.x, point.y)) or (None, None)
+        expected = oracle.mul(k, (point.x, point.y)) or (None, None)
         for method, constant_time in curvesmith.methods().items():
             product = (point.mul if constant_time else point.mul_vartime)(k, method, coordinates=coordinates)
             assert (product.x, product.y) == expected, (curve, k, method)
@@ -31,7 +41,7 @@ def order_of(curve: Curve) -> int:
     return curve.order
 
 
-@pytest.mark.parametrize("curve", curvesmith.curves(), ids=lambda curve: curve.name)
+@pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)
 def test_edge_scalars(curve: Curve) -> None:
     n, bits = order_of(curve), curve.scalar_bits
     small = [0, 1, 2, 3, -5]
@@ -96,8 +106,22 @@ def test_sums_with_equal_x() -> None:
     for u in range(-3, 4):
         for v in range(-3, 4):
             assert u * g + v * g == (u + v) * g
+            assert {g.mul_add_vartime(u, m * g, v) - m * v * g for m in (1, -1, 2)} == {u * g}
             assert u * g - g * v == (u - v) * g
     assert -g + g == curve.neutral == -curve.neutral == 5 * curve.neutral
+
+
+@pytest.mark.parametrize("name", ["P-256", "edwards448", "Curve25519"])
+def test_sums_of_two_products(name: str) -> None:
+    curve, rng = curvesmith.curve(name), random.Random(3)
+    oracle, g = ORACLES[curve.form](curve.p, **curve.parameters), curve.generator
+    assert g.x is not None and g.y is not None
+    for bits in (8, 256, 600):
+        u, v = rng.getrandbits(256), -rng.getrandbits(bits)
+        total = g.mul_add_vartime(u, 7 * g, v)
+        assert (total.x, total.y) == oracle.mul(u + 7 * v, (g.x, g.y))
+    with pytest.raises(InputError, match="different curves"):
+        g.mul_add_vartime(1, curvesmith.curve("P-384").generator, 1)
 
 
 def test_the_longest_scalar() -> None:
@@ -119,7 +143,7 @@ def test_random_curves_over_primes_just_under_a_power_of_two(bits: int) -> None:
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
-@given(st.sampled_from(curvesmith.curves()), st.integers(1, 2**100), st.integers(-(2**600), 2**600))
+@given(st.sampled_from(CURVES), st.integers(1, 2**100), st.integers(-(2**600), 2**600))
 def test_random_products(curve: Curve, logarithm: int, k: int) -> None:
     check(logarithm * curve.generator, k)
 

@@ -11,7 +11,7 @@ from oracle import Affine, Weierstrass
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
-WIDTHS: dict[str, list[int | None]] = {"window": [*range(1, 9)], "wnaf": [*range(2, 9)]}
+WIDTHS: dict[str, list[int | None]] = {"window": [*range(1, 9)], "wnaf": [*range(2, 9)], "regular": [1, 2, 5]}
 METHODS = [(method, width) for method in curvesmith.methods() for width in WIDTHS.get(method, [None])]
 
 TOYS = {
@@ -75,7 +75,11 @@ def test_windows_skip_the_doubling_case_only_where_it_cannot_arise(p: int) -> No
         point = group(oracle, with_order=True)[1]
         expected: Affine = None
         for k in range(4 * order):
-            assert {affine(point.mul(k, width=width)) for width in range(1, 7)} == {expected}, (oracle, k)
+            options = itertools.product(["window", "regular"], range(1, 7))
+            assert {affine(point.mul(k, method, width)) for method, width in options} == {expected}, (
+                oracle,
+                k,
+            )
             expected = oracle.add(expected, affine(point))
 
 
@@ -105,6 +109,14 @@ def test_only_true_orders_and_cofactors_are_accepted(p: int) -> None:
             else:
                 with pytest.raises(InputError, match="is wrong"):
                     Curve.weierstrass(p, oracle.a, oracle.b, order=order, cofactor=cofactor)
+
+
+def test_every_sum_of_two_products() -> None:
+    oracle = TOYS["three points of order 2, b = 0"]
+    points = group(oracle, with_order=False)
+    for p, q, u, v in itertools.product(points, points, range(-3, 8), range(-3, 8)):
+        expected = oracle.add(oracle.mul(u, affine(p)), oracle.mul(v, affine(q)))
+        assert affine(p.mul_add_vartime(u, q, v)) == expected, (p, q, u, v)
 
 
 def test_subgroup_membership() -> None:

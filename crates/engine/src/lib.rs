@@ -26,6 +26,7 @@ mod protocol;
 mod recode;
 mod scalar;
 mod spelling;
+mod timing;
 
 pub use curve::{Curve, Form, Parameters, Point};
 pub use encoding::{Radix, decode_text, parse_integer, read_text};
@@ -38,3 +39,4 @@ pub use protocol::{x448, x25519};
 pub use recode::recode_joint_vartime;
 pub use scalar::{MAX_SCALAR_BITS, Scalar};
 pub use spelling::nearest;
+pub use timing::{time_mul, time_recoding};

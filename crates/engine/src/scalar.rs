@@ -6,14 +6,17 @@ use num_bigint::{BigInt, BigUint, Sign};
 use zeroize::Zeroizing;
 
 use crate::error::{Error, Result, refuse};
-use crate::field::MAX_LIMBS;
+use crate::field::MAX_FIELD_BITS;
 use crate::mask::Mask;
 
 /// The longest scalar, in bits.
 pub const MAX_SCALAR_BITS: usize = 65_536;
 
+/// A window is cut from this many bytes, so as many zeros follow every scalar.
+const WINDOW_BYTES: usize = 16;
+
 /// Every scalar has room for the longest order and one window more, so a short one is read like any other.
-const MIN_LIMBS: usize = MAX_LIMBS + 1;
+const MIN_BYTES: usize = MAX_FIELD_BITS / 8 + 8;
 
 /// A signed integer of up to [`MAX_SCALAR_BITS`] bits, wiped when it is dropped.
 ///
@@ -22,7 +25,8 @@ const MIN_LIMBS: usize = MAX_LIMBS + 1;
 /// [`Scalar::from_be_bytes`].
 #[derive(Clone)]
 pub struct Scalar {
-    magnitude: Zeroizing<Vec<u64>>,
+    /// Little-endian.
+    magnitude: Zeroizing<Vec<u8>>,
     negative: Zeroizing<u64>,
     bits: usize,
 }
@@ -31,28 +35,19 @@ impl Scalar {
     /// Reads an unsigned big-endian integer. Its length is that of `bytes`, leading zeros included.
     pub fn from_be_bytes(bytes: &[u8]) -> Result<Self> {
         check_length(8 * bytes.len() as u64)?;
-        let limbs =
-            bytes.rchunks(8).map(|chunk| chunk.iter().fold(0, |limb, &byte| limb << 8 | u64::from(byte)));
-        Ok(Self::from_limbs(limbs, 8 * bytes.len()))
-    }
-
-    /// Reads an unsigned little-endian integer.
-    pub(crate) fn from_le_array<const N: usize>(bytes: &[u8; N]) -> Self {
-        const { assert!(8 * N <= MAX_SCALAR_BITS) };
-        let limbs =
-            bytes.chunks(8).map(|chunk| chunk.iter().rfold(0, |limb, &byte| limb << 8 | u64::from(byte)));
-        Self::from_limbs(limbs, 8 * N)
+        Ok(Self::from_le_bytes(bytes.iter().rev().copied(), 8 * bytes.len()))
     }
 
     /// For orders, cofactors and other public numbers that are known to be within the limit.
     pub(crate) fn from_public(value: &BigUint) -> Self {
-        Self::from_limbs(value.iter_u64_digits(), value.bits() as usize)
+        Self::from_le_bytes(value.iter_u64_digits().flat_map(u64::to_le_bytes), value.bits() as usize)
     }
 
-    fn from_limbs(limbs: impl Iterator<Item = u64>, bits: usize) -> Self {
-        let mut magnitude = Zeroizing::new(vec![0; bits.div_ceil(64).max(MIN_LIMBS)]);
-        for (slot, limb) in magnitude.iter_mut().zip(limbs) {
-            *slot = limb;
+    /// The value must be below 2^bits, and `bits` within the limit.
+    pub(crate) fn from_le_bytes(bytes: impl IntoIterator<Item = u8>, bits: usize) -> Self {
+        let mut magnitude = Zeroizing::new(vec![0; bits.div_ceil(8).max(MIN_BYTES) + WINDOW_BYTES]);
+        for (slot, byte) in magnitude.iter_mut().zip(bytes) {
+            *slot = byte;
         }
         Self { magnitude, negative: Zeroizing::new(0), bits }
     }
@@ -64,13 +59,13 @@ impl Scalar {
 
     /// The length of |k|, without its leading zeros.
     pub(crate) fn length_vartime(&self) -> usize {
-        let top = self.limbs().iter().rposition(|&limb| limb != 0);
-        top.map_or(0, |top| 64 * top + self.magnitude[top].ilog2() as usize + 1)
+        let top = self.bytes(0).iter().rposition(|&byte| byte != 0);
+        top.map_or(0, |top| 8 * top + self.magnitude[top].ilog2() as usize + 1)
     }
 
-    /// The limbs of |k| that hold its [`Scalar::bits`], least significant first.
-    pub(crate) fn limbs(&self) -> &[u64] {
-        &self.magnitude[..self.bits.div_ceil(64)]
+    /// The bytes that hold the [`Scalar::bits`] of |k|, least significant first, and then up to 16 `zeros`.
+    pub(crate) fn bytes(&self, zeros: usize) -> &[u8] {
+        &self.magnitude[..self.bits.div_ceil(8) + zeros]
     }
 
     pub(crate) fn is_negative(&self) -> Mask {
@@ -79,9 +74,8 @@ impl Scalar {
 
     /// The `count` < 64 bits of |k| from bit `start` up. The place is public.
     pub(crate) fn window(&self, start: usize, count: usize) -> u64 {
-        let limb = |index: usize| u128::from(self.magnitude.get(index).copied().unwrap_or(0));
-        let pair = limb(start / 64) | limb(start / 64 + 1) << 64;
-        (pair >> (start % 64)) as u64 & ((1 << count) - 1)
+        let bytes = self.magnitude.get(start / 8..).and_then(<[u8]>::first_chunk::<WINDOW_BYTES>);
+        (bytes.map_or(0, |&bytes| u128::from_le_bytes(bytes)) >> (start % 8)) as u64 & ((1 << count) - 1)
     }
 }
 
@@ -94,7 +88,7 @@ fn check_length(bits: u64) -> Result<()> {
 
 impl From<u64> for Scalar {
     fn from(value: u64) -> Self {
-        Self::from_limbs([value].into_iter(), 64)
+        Self::from_le_bytes(value.to_le_bytes(), 64)
     }
 }
 

@@ -21,11 +21,25 @@ pub fn scalar(k: &BigInt) -> PyResult<Scalar> {
     Scalar::try_from(k).or_raise()
 }
 
+/// Errors give the index.
+pub fn scalars(integers: &Bound<'_, PyAny>) -> PyResult<Vec<Scalar>> {
+    (integers.try_iter()?.enumerate())
+        .map(|(index, k)| {
+            let scalar = Scalar::try_from(&k?.extract::<BigInt>()?);
+            scalar.map_err(|error| error.at(format!("scalars[{index}]"))).or_raise()
+        })
+        .collect()
+}
+
+/// A negative or huge count gets the same message as any other that is out of range.
+pub fn count(value: BigInt) -> usize {
+    value.try_into().unwrap_or(usize::MAX)
+}
+
 pub fn strategy(method: &str, width: Option<BigInt>, coordinates: Option<&str>) -> PyResult<Strategy> {
     let mut strategy = Strategy::new(method.parse().or_raise()?);
     if let Some(width) = width {
-        // A negative or huge width gets the same message as any other that is out of range.
-        strategy = strategy.with_width(width.try_into().unwrap_or(usize::MAX)).or_raise()?;
+        strategy = strategy.with_width(count(width)).or_raise()?;
     }
     if let Some(coordinates) = coordinates {
         strategy = strategy.with_coordinates(coordinates.parse().or_raise()?);

@@ -3,13 +3,13 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use curvesmith::{BigInt, BigUint, Form, Parameters, Scalar};
+use curvesmith::{BigInt, BigUint, Form, Parameters};
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 
-use crate::convert::{InputError, OrRaise, WeakCurveWarning};
+use crate::convert::{self, InputError, OrRaise, WeakCurveWarning};
 use crate::point::Point;
 
 /// A batch looks for Ctrl-C after this many products.
@@ -303,12 +303,7 @@ impl Curve {
     /// `[k * P for k, P in zip(scalars, points)]`, each in constant time, on all cores.
     fn mul_batch(&self, scalars: &Bound<'_, PyAny>, points: &Bound<'_, PyAny>) -> PyResult<Vec<Point>> {
         let py = scalars.py();
-        let scalars = (scalars.try_iter()?.enumerate())
-            .map(|(index, k)| {
-                let scalar = Scalar::try_from(&k?.extract::<BigInt>()?);
-                scalar.map_err(|error| error.at(format!("scalars[{index}]"))).or_raise()
-            })
-            .collect::<PyResult<Vec<_>>>()?;
+        let scalars = convert::scalars(scalars)?;
         let points = (points.try_iter()?)
             .map(|point| Ok(point?.cast::<Point>()?.get().0.clone()))
             .collect::<PyResult<Vec<_>>>()?;

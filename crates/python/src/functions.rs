@@ -15,9 +15,15 @@ pub fn methods(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
     Method::ALL.iter().map(|method| (method.name(), method.is_constant_time())).into_py_dict(py)
 }
 
+/// The names of the recodings: those of every method but "ladder", which reads plain bits.
+#[pyfunction]
+pub fn recodings() -> Vec<&'static str> {
+    Method::ALL.iter().filter(|&&method| method != Method::Ladder).map(|method| method.name()).collect()
+}
+
 /// The digits of k that drive a method, least significant first, with no leading zeros.
 ///
-/// Their radix is 2**width for "window", and 2 for the others. It takes variable time.
+/// Their radix is 2**width for "window" and "regular", and 2 for the others. It takes variable time.
 #[pyfunction]
 #[pyo3(signature = (k, method, width=None))]
 pub fn recode(k: BigInt, method: &str, width: Option<BigInt>) -> PyResult<Vec<i64>> {

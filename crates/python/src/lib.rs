@@ -4,6 +4,7 @@ mod convert;
 mod curve;
 mod functions;
 mod point;
+mod timing;
 
 use pyo3::prelude::*;
 
@@ -14,8 +15,11 @@ mod _engine {
     use crate::curve::{Curve, curve, curves, restore_curve};
     #[pymodule_export]
     use crate::functions::{
-        decode_text, is_prime, methods, nearest, parse_integer, read_text, recode, recode_joint, x448, x25519,
+        decode_text, is_prime, methods, nearest, parse_integer, read_text, recode, recode_joint, recodings,
+        x448, x25519,
     };
     #[pymodule_export]
     use crate::point::Point;
+    #[pymodule_export]
+    use crate::timing::{time_mul, time_recoding};
 }

@@ -3,7 +3,7 @@
 use curvesmith::{BigInt, BigUint};
 use pyo3::prelude::*;
 
-use crate::convert::{OrRaise, scalar, strategy};
+use crate::convert::{OrRaise, count, scalar, strategy};
 use crate::curve::Curve;
 
 /// A point that is known to be on its curve. `k * P` takes constant time.
@@ -43,7 +43,7 @@ impl Point {
         Curve(self.0.curve().clone())
     }
 
-    /// kP in constant time, by the method "window" or "ladder".
+    /// kP in constant time, by the method "window", "regular" or "ladder".
     #[pyo3(signature = (k, method="window", width=None, coordinates=None))]
     fn mul(
         &self,
@@ -58,16 +58,24 @@ impl Point {
     }
 
     /// kP by any of `methods()`. The time may show k, so use it for public scalars only.
-    #[pyo3(signature = (k, method="wnaf", width=None, coordinates=None))]
+    ///
+    /// The default is "wnaf" on one thread. On two it is "naf", the only method that can use them.
+    #[pyo3(
+        signature = (k, method=None, width=None, coordinates=None, *, threads=BigInt::from(1)),
+        text_signature = "($self, k, method=None, width=None, coordinates=None, *, threads=1)"
+    )]
     fn mul_vartime(
         &self,
         py: Python<'_>,
         k: BigInt,
-        method: &str,
+        method: Option<&str>,
         width: Option<BigInt>,
         coordinates: Option<&str>,
+        threads: BigInt,
     ) -> PyResult<Self> {
-        let (k, strategy) = (scalar(&k)?, strategy(method, width, coordinates)?);
+        let (k, threads) = (scalar(&k)?, count(threads));
+        let method = method.unwrap_or(if threads == 2 { "naf" } else { "wnaf" });
+        let strategy = strategy(method, width, coordinates)?.with_threads(threads).or_raise()?;
         py.detach(|| self.0.mul_vartime(&k, strategy)).map(Self).or_raise()
     }
 

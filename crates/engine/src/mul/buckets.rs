@@ -1,22 +1,25 @@
 //! Yao's right-to-left method, in variable time. It takes digits as the recoding finds them, so it needs no
 //! room for them, however long k is.
 
-use super::Group;
-use crate::Scalar;
-use crate::recode::MAX_WIDTH;
-use crate::recode::sparse::Rule;
+use super::{Group, doublings_vartime};
+use crate::recode::{MAX_WIDTH, Term};
 
-/// |k|·P.
-pub fn multiply_vartime<G: Group>(group: &G, point: &G::Point, k: &Scalar, rule: Rule) -> G::Point {
+/// Σ digit·2^position·P. The terms come least significant first, and the digits' magnitudes are among the first
+/// `magnitudes` odd numbers.
+pub fn multiply_vartime<G: Group>(
+    group: &G,
+    point: &G::Point,
+    terms: &mut dyn Iterator<Item = Term>,
+    magnitudes: usize,
+) -> G::Point {
     // Bucket j collects ±2^i·P for every position i whose digit is ±(2j + 1).
     let mut storage = [group.neutral(); 1 << (MAX_WIDTH - 2)];
-    let buckets = &mut storage[..rule.magnitudes()];
-    let (mut power, mut exponent) = (*point, 0);
-    for (position, digit) in rule.terms(k) {
-        power = group.double_times(&power, position - exponent);
-        exponent = position;
-        let bucket = &mut buckets[digit.unsigned_abs() as usize / 2];
-        *bucket = group.add_vartime(bucket, &if digit < 0 { group.negate(&power) } else { power });
+    let buckets = &mut storage[..magnitudes];
+    for (magnitude, power) in doublings_vartime(group, point, terms) {
+        buckets[magnitude / 2] = group.add_vartime(&buckets[magnitude / 2], &power);
+    }
+    if let [only] = buckets {
+        return *only;
     }
 
     // Σ (2j + 1)·Bⱼ = 2·Σ j·Bⱼ + Σ Bⱼ, and Σ j·Bⱼ is a sum of running sums.

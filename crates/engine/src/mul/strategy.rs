@@ -1,11 +1,13 @@
-//! The caller's choices for a kP: method, window width and coordinates.
+//! The caller's choices for a kP: method, window width, coordinates and threads.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, refuse};
+use crate::recode::block::Table;
+use crate::recode::left_to_right::Scan;
 use crate::recode::sparse::Rule;
-use crate::recode::{MAX_WIDTH, booth};
+use crate::recode::{Block, MAX_WIDTH, Term, booth, regular};
 use crate::{Scalar, spelling};
 
 const DEFAULT_WIDTH: usize = 5;
@@ -19,41 +21,68 @@ pub enum Method {
     Window,
     /// The Montgomery ladder. Constant time.
     Ladder,
+    /// Regular signed windows whose digits are all odd. Constant time.
+    Regular,
     /// One addition for each set bit. Leaks k.
     Binary,
-    /// The non-adjacent form. Leaks k.
+    /// The non-adjacent form, from right to left. Leaks k.
     Naf,
     /// The width-w non-adjacent form. Leaks k.
     Wnaf,
-    /// The non-adjacent form with digits 0, 1 and 3. Leaks k.
+    /// The non-adjacent form with digits 0, 1 and 3, from left to right. Leaks k.
     Naf013,
+    /// Digits 0, 1 and 3 from a table of bytes, as Bafandehkar and others give it. They may be adjacent. Leaks k.
+    Naf013Block,
+    /// The digits of [`Method::Naf013`], from a table of nine bits. Leaks k.
+    Naf013Repaired,
+    /// The digits of [`Method::Naf`], from a table of bytes. Leaks k.
+    NafBlock,
+    /// The mutual opposite form, from left to right. Leaks k.
+    Mof,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::Window, Self::Ladder, Self::Binary, Self::Naf, Self::Wnaf, Self::Naf013];
+    pub const ALL: &[Self] = &[
+        Self::Window,
+        Self::Ladder,
+        Self::Regular,
+        Self::Binary,
+        Self::Naf,
+        Self::Wnaf,
+        Self::Naf013,
+        Self::Naf013Block,
+        Self::Naf013Repaired,
+        Self::NafBlock,
+        Self::Mof,
+    ];
 
     /// The name that [`str::parse`] reads.
     pub fn name(self) -> &'static str {
         match self {
             Self::Window => "window",
             Self::Ladder => "ladder",
+            Self::Regular => "regular",
             Self::Binary => "binary",
             Self::Naf => "naf",
             Self::Wnaf => "wnaf",
             Self::Naf013 => "naf013",
+            Self::Naf013Block => "naf013-block",
+            Self::Naf013Repaired => "naf013-repaired",
+            Self::NafBlock => "naf-block",
+            Self::Mof => "mof",
         }
     }
 
     /// Whether the method's branches and memory addresses are independent of k.
     pub fn is_constant_time(self) -> bool {
-        matches!(self, Self::Window | Self::Ladder)
+        matches!(self, Self::Window | Self::Ladder | Self::Regular)
     }
 
     /// The widths that the method takes, if it takes one.
     pub fn widths(self) -> Option<RangeInclusive<usize>> {
         match self {
-            Self::Window => Some(1..=MAX_WIDTH),
+            Self::Window | Self::Regular => Some(1..=MAX_WIDTH),
             Self::Wnaf => Some(2..=MAX_WIDTH),
             _ => None,
         }
@@ -111,13 +140,18 @@ pub struct Strategy {
     method: Method,
     width: Option<usize>,
     coordinates: Option<Coordinates>,
+    has_two_threads: bool,
 }
 
 /// The routine that carries out a strategy.
 pub enum Algorithm {
     Window { width: usize },
+    Regular { width: usize },
     Ladder,
     Buckets(Rule),
+    Blocks(Table),
+    Horner(Scan),
+    TwoThreads,
 }
 
 impl Strategy {
@@ -130,7 +164,7 @@ impl Strategy {
     pub fn with_width(self, width: usize) -> Result<Self> {
         let name = self.method.name();
         let Some(widths) = self.method.widths() else {
-            refuse!("the method {name} takes no width; leave it out, or use window or wnaf");
+            refuse!("the method {name} takes no width; leave it out, or use window, regular or wnaf");
         };
         if !widths.contains(&width) {
             refuse!("the width of {name} must be from {} to {}", widths.start(), widths.end());
@@ -142,6 +176,18 @@ impl Strategy {
     #[must_use]
     pub fn with_coordinates(self, coordinates: Coordinates) -> Self {
         Self { coordinates: Some(coordinates), ..self }
+    }
+
+    /// Sets the number of threads: 1, or 2 for [`Method::Naf`]. With two, the caller doubles and a worker
+    /// adds. The caller never waits: where the worker is late or absent, it finishes alone.
+    pub fn with_threads(self, threads: usize) -> Result<Self> {
+        match threads {
+            2 if self.method != Method::Naf => {
+                refuse!("the method {} runs on one thread; for two, use naf", self.method.name())
+            }
+            1 | 2 => Ok(Self { has_two_threads: threads == 2, ..self }),
+            _ => refuse!("one kP runs on 1 or 2 threads; for more, give several to mul_batch"),
+        }
     }
 
     /// The method.
@@ -159,32 +205,74 @@ impl Strategy {
         match self.method {
             Method::Window => Algorithm::Window { width },
             Method::Ladder => Algorithm::Ladder,
+            Method::Regular => Algorithm::Regular { width },
             Method::Binary => Algorithm::Buckets(Rule::BINARY),
+            Method::Naf if self.has_two_threads => Algorithm::TwoThreads,
             Method::Naf => Algorithm::Buckets(Rule::NAF),
             Method::Wnaf => Algorithm::Buckets(Rule::wnaf(width)),
-            Method::Naf013 => Algorithm::Buckets(Rule::NAF_013),
+            Method::Naf013 => Algorithm::Horner(Scan::Naf013),
+            Method::Naf013Block => Algorithm::Blocks(Table::Naf013),
+            Method::Naf013Repaired => Algorithm::Blocks(Table::Naf013Repaired),
+            Method::NafBlock => Algorithm::Blocks(Table::Naf),
+            Method::Mof => Algorithm::Horner(Scan::Mof),
         }
     }
 
-    /// The digits that drive kP, least significant first, with no leading zeros. Their radix is 2^width for
-    /// [`Method::Window`] and 2 for the others. Those of −k are those of k, negated.
+    /// The digits that drive kP, least significant first, with no leading zeros. Those of −k are those of k,
+    /// negated.
+    ///
+    /// Their radix is 2^width for [`Method::Window`] and [`Method::Regular`], and 2 for the others. The regular
+    /// form of an even k is that of k + 1, with 1 taken off its lowest digit.
     pub fn recode_vartime(self, k: &Scalar) -> Vec<i64> {
-        let spread = |rule: Rule| {
-            let mut digits = vec![0; k.bits() + 1];
-            rule.terms(k).for_each(|(position, digit)| digits[position] = digit);
-            digits
-        };
-        let mut digits = match self.algorithm() {
+        let bits = k.length_vartime();
+        let mut digits: Vec<_> = match self.algorithm() {
             Algorithm::Window { width } => {
-                (0..booth::length(k.bits(), width)).map(|index| booth::digit(k, index, width)).collect()
+                (0..booth::length(bits, width)).map(|index| booth::digit(k, index, width)).collect()
             }
-            Algorithm::Ladder => spread(Rule::BINARY),
-            Algorithm::Buckets(rule) => spread(rule),
+            Algorithm::Regular { width } => {
+                let (length, is_even) = (regular::length(bits, width), k.window(0, 1) == 0);
+                let digit =
+                    |index| regular::digit(k, index, length, width) - i64::from(index == 0 && is_even);
+                (0..length).map(digit).collect()
+            }
+            radix_two => {
+                let mut blocks = vec![Block::default(); k.bytes(1).len()];
+                radix_two.write(k, &mut blocks);
+                blocks.into_iter().flatten().map(i64::from).collect()
+            }
         };
         digits.truncate(digits.iter().rposition(|&digit| digit != 0).map_or(0, |top| top + 1));
         if k.is_negative().reveal() {
             digits.iter_mut().for_each(|digit| *digit = -*digit);
         }
         digits
+    }
+
+    /// For a recoding of radix 2, a function that writes the digits of |k|, given a block more than k has bytes.
+    pub(crate) fn digit_writer(self) -> Option<impl Fn(&Scalar, &mut [Block])> {
+        match self.algorithm() {
+            Algorithm::Window { .. } | Algorithm::Regular { .. } => None,
+            radix_two => Some(move |k: &Scalar, blocks: &mut [Block]| radix_two.write(k, blocks)),
+        }
+    }
+}
+
+impl Algorithm {
+    /// Writes the digits of |k| in radix 2. An algorithm that recodes nothing to that radix gives k's bits.
+    fn write(&self, k: &Scalar, blocks: &mut [Block]) {
+        let scatter = |blocks: &mut [Block], terms: &mut dyn Iterator<Item = Term>| {
+            let digits = blocks.as_flattened_mut();
+            digits.fill(0);
+            terms.for_each(|(position, digit)| digits[position] = digit as i8);
+        };
+        match *self {
+            Self::Blocks(table) => table.write(k, blocks),
+            Self::Horner(scan) => scan.with_terms(k, |terms| scatter(blocks, terms)),
+            Self::Buckets(rule) => scatter(blocks, &mut rule.terms(k)),
+            Self::TwoThreads => scatter(blocks, &mut Rule::NAF.terms(k)),
+            Self::Window { .. } | Self::Regular { .. } | Self::Ladder => {
+                scatter(blocks, &mut Rule::BINARY.terms(k))
+            }
+        }
     }
 }

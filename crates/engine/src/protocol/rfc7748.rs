@@ -53,7 +53,8 @@ impl Function {
         // The ladder reads no bit above this one, so none need be cleared.
         clamped[N - 1] |= 1 << ((bits - 1) % 8);
         let u = Canonical::new(&self.curve.decode_u(u));
-        let product = self.ladder.multiply_x(&u, &Scalar::from_le_array(&clamped), bits);
+        let product =
+            self.ladder.multiply_x(&u, &Scalar::from_le_bytes(clamped.iter().copied(), 8 * N), bits);
         std::array::from_fn(|index| product.0[index / 8].to_le_bytes()[index % 8])
     }
 }

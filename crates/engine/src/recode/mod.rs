@@ -1,10 +1,20 @@
-//! Recodings: ways to write |k| as a sum of small digits times powers of two. None of them allocates.
+//! Recodings: ways to write |k| as a sum of small digits times powers of two. Only the joint form allocates.
 
+pub mod baselines;
+pub mod block;
 pub mod booth;
 mod joint;
+pub mod left_to_right;
+pub mod regular;
 pub mod sparse;
 
 pub use joint::recode_joint_vartime;
 
 /// The widest window of any recoding, which bounds the tables that kP keeps on the stack.
 pub const MAX_WIDTH: usize = 8;
+
+/// A non-zero digit of radix 2, as (position, digit).
+pub type Term = (usize, i64);
+
+/// The digits that stand for one byte of k, least significant first.
+pub type Block = [i8; 8];

@@ -1,38 +1,41 @@
-//! Recodings whose digits are zero or odd, found from right to left, in variable time.
+//! The binary form and the width-w non-adjacent forms, found from right to left, in variable time.
 
+use super::Term;
 use crate::Scalar;
 
-/// The rule "if k is odd, emit k modulo 2^width and take it off".
+/// A run of equal bits is skipped this many at a time.
+const STRIDE: usize = 63;
+
+/// The rule "if k is odd, emit its residue modulo 2^width that is nearest zero, and take it off".
 #[derive(Clone, Copy)]
 pub struct Rule {
     width: usize,
-    /// Whether the residue is the one nearest zero, rather than the positive one.
-    signed: bool,
 }
 
 impl Rule {
-    pub const BINARY: Self = Self { width: 1, signed: false };
+    pub const BINARY: Self = Self::wnaf(1);
     pub const NAF: Self = Self::wnaf(2);
-    /// The {0, 1, 3}-NAF of Bafandehkar and others.
-    pub const NAF_013: Self = Self { width: 2, signed: false };
 
     pub const fn wnaf(width: usize) -> Self {
-        Self { width, signed: true }
+        Self { width }
     }
 
     /// The digits' magnitudes are the first this many odd numbers.
     pub fn magnitudes(self) -> usize {
-        1 << (self.width - 1 - usize::from(self.signed))
+        1 << self.width.saturating_sub(2)
     }
 
-    /// The non-zero digits of |k| as (position, digit), least significant first.
-    pub fn terms(self, k: &Scalar) -> impl Iterator<Item = (usize, i64)> {
+    /// The terms of |k|, least significant first.
+    pub fn terms(self, k: &Scalar) -> impl Iterator<Item = Term> {
         // What is left to recode is (|k| >> position) + carry.
         let (mut position, mut carry) = (0, 0);
         std::iter::from_fn(move || {
-            let start = (position..=k.bits()).find(|&index| k.window(index, 1) != carry)?;
+            let start = (position..=k.bits()).step_by(STRIDE).find_map(|index| {
+                let differing = k.window(index, STRIDE) ^ (carry * ((1 << STRIDE) - 1));
+                (differing != 0).then(|| index + differing.trailing_zeros() as usize)
+            })?;
             let residue = k.window(start, self.width) + carry;
-            carry = u64::from(self.signed && residue > 1 << (self.width - 1));
+            carry = u64::from(residue > 1 << (self.width - 1));
             position = start + self.width;
             Some((start, residue as i64 - (carry << self.width) as i64))
         })

@@ -1,0 +1,112 @@
+//! An append-only list that one thread writes while another reads, with no locks.
+
+use std::mem::MaybeUninit;
+#[cfg(not(test))]
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
+
+// Unit tests run this module under loom, which tries every interleaving that the memory model allows.
+#[cfg(test)]
+use loom::{
+    cell::UnsafeCell,
+    sync::Arc,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+/// `std::cell::UnsafeCell`, with the methods through which loom watches each access.
+#[cfg(not(test))]
+struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
+
+#[cfg(not(test))]
+impl<T> UnsafeCell<T> {
+    fn new(value: T) -> Self {
+        Self(value.into())
+    }
+
+    fn with<R>(&self, access: impl FnOnce(*const T) -> R) -> R {
+        access(self.0.get())
+    }
+
+    fn with_mut<R>(&self, access: impl FnOnce(*mut T) -> R) -> R {
+        access(self.0.get())
+    }
+}
+
+/// Set in the published length once the writer is gone.
+const CLOSED: usize = 1 << (usize::BITS - 1);
+
+/// Keeps a value off its neighbours' cache lines, so that polling it slows nothing else.
+#[repr(align(64))]
+struct Padded<T>(T);
+
+type Slot<T> = Padded<UnsafeCell<MaybeUninit<T>>>;
+
+struct Shared<T> {
+    /// The slots below this length are written, and never change again.
+    published: Padded<AtomicUsize>,
+    slots: Box<[Slot<T>]>,
+}
+
+// SAFETY: the one `Writer` writes only slots that are not yet published, and others read only those that are.
+unsafe impl<T: Send + Sync> Sync for Shared<T> {}
+
+/// A list with room for `capacity` values.
+pub fn feed<T: Copy>(capacity: usize) -> (Writer<T>, Reader<T>) {
+    let slots = (0..capacity).map(|_| Padded(UnsafeCell::new(MaybeUninit::uninit()))).collect();
+    let shared = Arc::new(Shared { published: Padded(AtomicUsize::new(0)), slots });
+    (Writer { shared: shared.clone(), length: 0 }, Reader(shared))
+}
+
+/// The writing end. Dropping it closes the list.
+pub struct Writer<T> {
+    shared: Arc<Shared<T>>,
+    length: usize,
+}
+
+impl<T: Copy> Writer<T> {
+    /// Panics if the list is full.
+    pub fn push(&mut self, value: T) {
+        // SAFETY: the slot is not yet published, so no other thread touches it.
+        self.shared.slots[self.length].0.with_mut(|slot| unsafe { slot.write(MaybeUninit::new(value)) });
+        self.length += 1;
+        self.shared.published.0.store(self.length, Ordering::Release);
+    }
+
+    pub fn written(&self) -> Prefix<'_, T> {
+        Prefix(&self.shared.slots[..self.length])
+    }
+}
+
+impl<T> Drop for Writer<T> {
+    fn drop(&mut self) {
+        self.shared.published.0.store(self.length | CLOSED, Ordering::Release);
+    }
+}
+
+/// The reading end.
+pub struct Reader<T>(Arc<Shared<T>>);
+
+impl<T: Copy> Reader<T> {
+    /// What is published so far, and whether the list is closed.
+    pub fn poll(&self) -> (Prefix<'_, T>, bool) {
+        let published = self.0.published.0.load(Ordering::Acquire);
+        (Prefix(&self.0.slots[..published & !CLOSED]), published & CLOSED != 0)
+    }
+}
+
+/// Slots whose writes are known to have happened before.
+pub struct Prefix<'a, T>(&'a [Slot<T>]);
+
+impl<T: Copy> Prefix<'_, T> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<T> {
+        // SAFETY: this thread wrote the slot, or acquired a length that was released after the write. No slot
+        // is written twice.
+        self.0.get(index).map(|slot| slot.0.with(|value| unsafe { value.read().assume_init() }))
+    }
+}
