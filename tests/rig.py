@@ -3,38 +3,77 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import cached_property
 
-import oracle
 import pytest
 
 import curvesmith
+import oracle
+import published
+import toy_forms
 from curvesmith import Curve
 from curvesmith.design import compile_design, load_design
 from curvesmith.design.vectors import Vector
 from curvesmith.flows import simulate
+from curvesmith.flows.vector_files import read_vectors
 from curvesmith.program.block import Status
 from curvesmith.program.interpreter import Outcome, interpret
+
+_CONSTRUCTORS = {
+    oracle.Weierstrass: "weierstrass",
+    oracle.Edwards: "edwards",
+    oracle.Montgomery: "montgomery",
+    oracle.BinaryWeierstrass: "binary",
+    oracle.BinaryEdwards: "binary_edwards",
+}
 
 
 @dataclass(frozen=True)
 class Toy:
     """A curve as the oracle has it. `order` is its generator's, or None to declare none."""
 
-    law: object
+    law: oracle.Group
     order: int | None = None
 
-    @property
+    @cached_property
     def curve(self):
-        law, points = self.law, self.law.points()
         known = {}
         if self.order:
-            generator = next(point for point in points if self.order_of(point) == self.order)
+            generator = next(point for point in self.points if self.order_of(point) == self.order)
             known = {"generator": generator, "order": self.order}
-        return Curve.weierstrass(law.p, law.a, law.b, name="toy", **known)
+        return self.construct(name="toy", **known)
+
+    def construct(self, **known):
+        return getattr(Curve, _CONSTRUCTORS[type(self.law)])(*astuple(self.law), **known)
+
+    @cached_property
+    def points(self):
+        return self.law.points()
+
+    def mul(self, k, point):
+        """None if the product has no affine coordinates."""
+        return self.law.mul(k, point)
 
     def order_of(self, point):
-        return next(n for n in range(1, 10**4) if self.law.mul(n, point) == self.law.mul(0, point))
+        return next(n for n in range(1, 10**4) if self.mul(n, point) == self.mul(0, point))
+
+
+@dataclass(frozen=True)
+class MappedToy(Toy):
+    """A curve whose group the oracle has in another shape: `law` is a toy_forms.Toy."""
+
+    def construct(self, **known):
+        curve = self.law.curve
+        return getattr(Curve, curve.form.replace("-", "_"))(curve.p, *curve.parameters.values(), **known)
+
+    @cached_property
+    def points(self):
+        return list(self.law.names)
+
+    def mul(self, k, point):
+        product = self.law.oracle.mul(k, self.law.names[point])
+        return next((xy for xy, name in self.law.names.items() if name == product), None)
 
 
 TOYS = {
@@ -47,6 +86,19 @@ TOYS = {
     "composite": Toy(oracle.Weierstrass(19, 2, 3), 20),
     "no-order": Toy(oracle.Weierstrass(11, 10, 0)),
     "order-7": Toy(oracle.Weierstrass(5, 2, 1), 7),
+    "edwards": Toy(oracle.Edwards(13, 1, 2)),
+    "twisted": Toy(oracle.Edwards(17, 16, 6)),
+    "twisted-a=4": Toy(oracle.Edwards(11, 4, 7)),
+    "incomplete": MappedToy(toy_forms.edwards(13, 1, 4)),
+    "incomplete-a": MappedToy(toy_forms.edwards(13, 2, 5)),
+    "montgomery": Toy(oracle.Montgomery(13, 4, 2)),
+    "alkhatib": MappedToy(toy_forms.alkhatib(13, 1, 1)),
+    "alkhatib-prime": MappedToy(toy_forms.alkhatib(23, 21, 8), 11),
+    "binary": Toy(oracle.BinaryWeierstrass(0b10011, 8, 9)),
+    "koblitz-0": Toy(oracle.BinaryWeierstrass(0b100101, 0, 1), 11),
+    "koblitz-1": Toy(oracle.BinaryWeierstrass(0b111101, 1, 1), 11),
+    "koblitz-m=7": Toy(oracle.BinaryWeierstrass(0b10000011, 1, 1), 71),
+    "binary-edwards": Toy(oracle.BinaryEdwards(0b10011, 3, 8)),
 }
 
 
@@ -61,7 +113,7 @@ def quick_core(folder, curve, preset=None, **changes):
 
 def every_job(toy):
     """Every scalar that fits the port, on every affine point."""
-    return [Vector(k, *point) for point in toy.law.points() for k in range(1 << toy.curve.scalar_bits)]
+    return [Vector(k, *point) for point in toy.points for k in range(1 << toy.curve.scalar_bits)]
 
 
 def check_on_toy(core, toy, jobs, bundle=None, simulator="cxxrtl"):
@@ -69,7 +121,7 @@ def check_on_toy(core, toy, jobs, bundle=None, simulator="cxxrtl"):
     runs = [core.compilation.model.run(job.k, job.x, job.y) for job in jobs]
     for job, run in zip(jobs, runs, strict=True):
         point = job.x, job.y
-        wanted = toy.law.mul(job.k, point)
+        wanted = toy.mul(job.k, point)
         product = job.k * core.curve.point(*point)
         assert (None if product.is_infinity else (product.x, product.y)) == wanted
         assert run.outcome == interpret(core.program, job.k, *point)
@@ -90,13 +142,24 @@ def check_rtl(core, bundle, jobs, simulator="cxxrtl", runs=None):
     """The RTL passes, and has the model's outcomes and cycles."""
     if simulator != "cxxrtl":
         need({"icarus": "iverilog"}.get(simulator, simulator))
-    runs = runs or [core.compilation.model.run(job.k, job.x, job.y) for job in jobs]
+    runs = runs or [core.compilation.model.run(job.k, job.x, job.y, job.code) for job in jobs]
     simulation = simulate(bundle, jobs, simulator=simulator)
     assert [(run.outcome, run.cycles) for run in simulation.runs] == [
         (run.outcome, run.cycles) for run in runs
     ]
     assert [run.problem for run in simulation.runs if run.problem] == []
     return simulation
+
+
+def check_cavp(core, bundle, cases, simulator="cxxrtl"):
+    """The expected values are NIST's: the reader attaches them, and a run fails on a difference."""
+    jobs = read_vectors(published.path("cavp/KAS_ECC_CDH_PrimitiveTest.txt"), core.curve)
+    runs = check_rtl(core, bundle, jobs[: 2 * cases], simulator).runs
+    records = published.cdh(core.curve.name)[:cases]
+    assert [(run.outcome.x, run.outcome.y) for run in runs[::2]] == [
+        (each["QIUTx"], each["QIUTy"]) for each in records
+    ]
+    assert [run.outcome.x for run in runs[1::2]] == [each["ZIUT"] for each in records]
 
 
 def need(program):

@@ -58,6 +58,10 @@ class Field(ABC):
     def sqrt(self, a: int) -> int | None:
         """The smallest square root, or None if there is none."""
 
+    def frobenius(self, a: int, count: int) -> int:
+        """a raised `count` times to the characteristic, which fixes every element of a prime field."""
+        return a
+
     def power(self, a: int, exponent: int) -> int:
         """For an exponent that is not negative."""
         result = a if exponent else 1

@@ -2,11 +2,11 @@
 
 import json
 
-import oracle
 import pytest
-from rig import TOYS, command
 
 import curvesmith
+import oracle
+from rig import TOYS, command
 
 QUICK = ("--set", "scheduler.effort=quick")
 

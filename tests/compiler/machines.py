@@ -3,6 +3,7 @@
 from random import Random
 
 from curvesmith.compiler.machine import Machine, Opcode, Timing, Unit
+from curvesmith.compiler.representation import Scaled
 from curvesmith.field import PrimeField
 from curvesmith.program.block import DigitField, Kind, Op, Variable
 from curvesmith.program.builder import Builder
@@ -22,7 +23,7 @@ SUMS = (
 )
 
 
-def machine(multipliers, product, adders, addition, lanes=1, ports=1, forwarding=False):
+def machine(multipliers, product, adders, addition, lanes=1, ports=1, forwarding=False, field=FIELD):
     timings = [("io", {Opcode.LOAD: Timing(1, 1), Opcode.OUTPUT: Timing(0, 1)})]
     timings += [(f"multiplier{i}", {Opcode.MULTIPLY: product}) for i in range(multipliers)]
     timings += [(f"adder{i}", dict.fromkeys(SUMS, addition)) for i in range(adders)]
@@ -34,7 +35,7 @@ def machine(multipliers, product, adders, addition, lanes=1, ports=1, forwarding
             {Opcode.RECODE: Timing(0, 9), Opcode.NEXT_DIGIT: Timing(0, 2), Opcode.DIGIT: Timing(0, 1)},
         )
     )
-    return Machine(tuple(units), lanes, ports, forwarding, montgomery=123456789)
+    return Machine(tuple(units), Scaled(field, 123456791 % field.p), lanes, ports, forwarding)
 
 
 MACHINES = {
@@ -88,4 +89,4 @@ def random_program(seed):
         loop, digits = While(more, (body.build(),), 6), SparseDigits(8)
     else:
         loop, digits = Repeat(random.randint(1, 8), (body.build(),)), FixedDigits(8)
-    return Program(FIELD, digits, (start.build(), loop, end.build()), constant_time=not seed % 2)
+    return Program(FIELD, digits, {"kp": (start.build(), loop, end.build())}, constant_time=not seed % 2)

@@ -3,8 +3,8 @@
 from random import Random
 
 import pytest
-from compiler.machines import FIELD, MACHINES, machine, random_program
 
+from compiler.machines import FIELD, MACHINES, machine, random_program
 from curvesmith.compiler.driver import compile_program
 from curvesmith.compiler.machine import Timing
 from curvesmith.field import PrimeField
@@ -44,8 +44,7 @@ def test_fermat_inverts_twice_in_one_block(p, multipliers):
     block = Builder("divide", PrimeField(p))
     x, y = (block.emit(Op.INPUT, attribute=port) for port in "xy")
     block.output(y / x, x / (y / x))
-    program = Program(PrimeField(p), FixedDigits(1), (block.build(),), constant_time=True)
-    target = machine(multipliers, Timing(9, 8), 1, Timing(2, 1))
-    object.__setattr__(target, "montgomery", 2)
+    program = Program(PrimeField(p), FixedDigits(1), {"kp": (block.build(),)}, constant_time=True)
+    target = machine(multipliers, Timing(9, 8), 1, Timing(2, 1), field=PrimeField(p))
     outcome = compile_program(program, target, thoroughness="quick").model.run(0, p - 1, 2).outcome
     assert (outcome.x, outcome.y) == (p - 2, (p + 1) // 2)

@@ -1,8 +1,8 @@
 from dataclasses import asdict
 
 import pytest
-from compiler.machines import FIELD, MACHINES, machine, random_program
 
+from compiler.machines import FIELD, MACHINES, machine, random_program
 from curvesmith import formulas
 from curvesmith.compiler.machine import Timing
 from curvesmith.compiler.schedule.checker import check_schedule

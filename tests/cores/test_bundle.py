@@ -7,13 +7,13 @@ import shutil
 import subprocess
 
 import pytest
-from rig import TOYS, command, lint, need, quick_core
 
 from curvesmith.bundle import build, open_bundle
 from curvesmith.design import load_design
 from curvesmith.design.vectors import Vector, standard_vectors
 from curvesmith.errors import InputError, ToolError
 from curvesmith.flows import simulate, synthesise
+from rig import TOYS, command, lint, need, quick_core
 
 pytestmark = pytest.mark.xdist_group("bundle")
 

@@ -1,11 +1,11 @@
 """Every scalar and every point of toy curves, through each method and the real RTL."""
 
 import pytest
-from rig import TOYS, check_on_toy, check_rtl, every_job, lint, quick_core
 
 from curvesmith.bundle import build
 from curvesmith.design.vectors import Vector, random_vectors, standard_vectors
 from curvesmith.program.block import Status
+from rig import TOYS, check_on_toy, check_rtl, every_job, lint, quick_core
 
 
 def case(toy, preset=None, *, full=False, **changes):
@@ -23,6 +23,16 @@ def case(toy, preset=None, *, full=False, **changes):
         case("composite", "tawalbeh"),
         case("composite", method="wnaf", width=3),
         case("cofactor-2", method="window", width=2),
+        case("twisted", "edwards-logic"),
+        case("edwards", "alkhatib-edwards"),
+        case("alkhatib", "alkhatib-binary-edwards"),
+        case("incomplete"),
+        case("montgomery"),
+        case("binary"),
+        case("koblitz-0", "al-somani", multiplier__digit=2),
+        case("koblitz-1", "koblitz-fast", multiplier__digit=3),
+        case("binary-edwards"),
+        case("koblitz-m=7", "koblitz-fast", multiplier__digit=2, full=True),
         case("a=0", full=True),
         case("cofactor-2", full=True),
         case("no-order", full=True),
@@ -36,9 +46,9 @@ def test_rtl_exhaustively(tmp_path, name, preset, changes):
     check_on_toy(core, toy, every_job(toy), bundle)
 
     side = range(1 << core.curve.field_bits)
-    others = [Vector(3, x, y) for x in side for y in side if (x, y) not in toy.law.points()]
+    others = [Vector(3, x, y) for x in side for y in side if (x, y) not in toy.points]
     for job, run in zip(others, check_rtl(core, bundle, others).runs, strict=True):
-        status = Status.OUT_OF_RANGE if max(job.x, job.y) >= toy.law.p else Status.NOT_ON_CURVE
+        status = Status.OUT_OF_RANGE if max(job.x, job.y) >= core.program.field.size else Status.NOT_ON_CURVE
         assert (run.outcome.status, run.outcome.x, run.outcome.y) == (status, 0, 0)
 
 
@@ -57,6 +67,21 @@ def test_rtl_exhaustively(tmp_path, name, preset, changes):
         case("order-7"),
         case("order-7", "tawalbeh", coordinates="jacobian", multiplier__count=1),
         case("order-7", method="window", width=5),
+        case("edwards", method="ladder"),
+        case("edwards", method="ladder", coordinates="extended"),
+        case("edwards", "alkhatib-edwards", method="binary", multiplier__count=1),
+        case("twisted-a=4", method="wnaf", width=3),
+        case("twisted-a=4", method="naf"),
+        case("incomplete-a", inversion="fermat"),
+        case("incomplete-a", method="naf013"),
+        case("montgomery", method="naf"),
+        case("alkhatib"),
+        case("alkhatib-prime"),
+        case("binary", method="naf", multiplier__kind="digit-serial", multiplier__digit=3),
+        case("binary", method="wnaf", width=3, multiplier__kind="normal-basis"),
+        case("binary-edwards", "binary-ladder"),
+        case("binary-edwards", method="naf"),
+        case("koblitz-0", "koblitz-fast", width=3, recoder__steps=3),
     ],
 )
 def test_model_exhaustively_and_rtl_in_four_states(tmp_path, name, preset, changes):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from curvesmith import is_prime
 from curvesmith.errors import CheckError
 from curvesmith.field import PrimeField
-from curvesmith.program.block import Block, DigitField, Kind, Node, Op, Status, Variable
+from curvesmith.program.block import Block, DigitField, Kind, Node, Op, Scalar, Status, Variable
 from curvesmith.program.builder import Builder
 from curvesmith.program.digits import FixedDigits, PaddedDigits
 from curvesmith.program.interpreter import Outcome, interpret
@@ -20,7 +20,7 @@ FLAG, OTHER, VALUE = Variable("flag", Kind.FLAG), Variable("other", Kind.FLAG), 
 
 
 def program(*body, constant_time=True):
-    return Program(FIELD, FixedDigits(4), body, constant_time)
+    return Program(FIELD, FixedDigits(4), {"kp": body}, constant_time)
 
 
 def trees(leaves, unary, binary):
@@ -72,7 +72,7 @@ def test_the_first_status_stays_and_hides_the_output():
 
 def digit_into(variable, *, public=False):
     block = Builder(f"digit {public}", FIELD)
-    block.recode(public=public)
+    block.recode(Scalar.PUBLIC if public else Scalar.SECRET)
     block[variable] = block.digit(DigitField.NONZERO)
     return block.build()
 

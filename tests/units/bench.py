@@ -3,26 +3,28 @@
 import subprocess
 from pathlib import Path
 
+from curvesmith.bundle.rendering import module_sources, sv_type, sv_value
+from curvesmith.compiler.machine import FIELD_OPCODES, Opcode
+from curvesmith.compiler.units.module import Vector
 from rig import lint, need
 
-from curvesmith.bundle.rendering import rtl_source, sv_type, sv_value
-from curvesmith.compiler.machine import FIELD_OPCODES, Opcode
-from curvesmith.compiler.units import Vector
-
+COMMON = ".rst_ni(rst_n), .modulus_i(unit_pkg::Modulus)"
+OP = ".op_i(unit_pkg::op_e'(op))"
 PORTS = {
-    "multiplier": ".a_i(a), .b_i(b)",
-    "adder": ".a_i(a), .b_i(b), .op_i(unit_pkg::op_e'(op)), .verdict_o(verdict)",
-    "inverter": ".a_i(a)",
+    "multiplier": f"{COMMON}, .b_i(b)",
+    "adder": f"{COMMON}, {OP}, .b_i(b), .verdict_o(verdict)",
+    "inverter": COMMON,
+    "squarer": f"{OP}, .count_i(unit_pkg::SourceBits'(b))",
 }
 COMPARISONS = (Opcode.EQUAL, Opcode.IS_ZERO, Opcode.BELOW)
 
 
-def check_unit(folder, module, jobs):
+def check_unit(folder, field, module, jobs, **extra):
     """`jobs` has (opcode, a, b, expected); a comparison's expected value is 0 or 1."""
     need("iverilog")
     (timing,) = set(module.timings.values())
-    bits = module.field.bits
-    parameters = {"FieldBits": bits, "Modulus": Vector(module.field.p, bits), **module.parameters}
+    modulus = Vector(field.size % (1 << field.bits), field.bits)
+    parameters = {"FieldBits": field.bits, "Modulus": modulus, **module.parameters, **extra}
     parameters |= {"Latency": timing.latency, "Interval": timing.interval}
     opcodes = ", ".join("Op" + opcode.name.title().replace("_", "") for opcode in FIELD_OPCODES)
     lines = [f"localparam {sv_type(value)} {name} = {sv_value(value)};" for name, value in parameters.items()]
@@ -31,13 +33,12 @@ def check_unit(folder, module, jobs):
             ["package unit_pkg;", *lines, f"typedef enum logic [4:0] {{{opcodes}}} op_e;", "endpackage\n"]
         )
     }
-    sources |= {part: rtl_source(part, "unit") for part in module.parts}
-    sources[module.role] = rtl_source(f"{module.role}/{module.kind}", "unit")
+    sources |= module_sources(module, "unit")
     for name, text in sources.items():
         (folder / f"unit_{name}.sv").write_text(text)
 
-    instance = f"unit_{module.role} u_unit (.clk_i(clk), .rst_ni(rst_n), .start_i(start), .result_o(result), "
-    instance += f".modulus_i(unit_pkg::Modulus), {PORTS[module.role]});\n"
+    instance = f"unit_{module.role} u_unit (.clk_i(clk), .start_i(start), .a_i(a), .result_o(result), "
+    instance += f"{PORTS[module.role]});\n"
     if module.role == "adder":
         compares = " || ".join(f"due_op == {FIELD_OPCODES.index(opcode)}" for opcode in COMPARISONS)
         instance = f"logic verdict;\n{instance}assign observed = {compares} ? Bits'(verdict) : result;\n"

@@ -2,11 +2,11 @@ from itertools import product
 from random import Random
 
 import pytest
-from units.bench import check_unit
 
 from curvesmith.compiler.machine import Opcode
-from curvesmith.compiler.units import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
+from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
 from curvesmith.field import PrimeField
+from units.bench import check_unit
 
 P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1
 
@@ -48,7 +48,7 @@ def test_multiplier(tmp_path, p, digit, word):
     steps = -(-p.bit_length() // digit)
     scale = pow(2, -steps * digit, p)
     jobs = [(Opcode.MULTIPLY, a, b, a * b * scale % p) for a, b in product(operands(p, 4), repeat=2)]
-    check_unit(tmp_path, CarrySaveMultiplier(PrimeField(p), digit, word), jobs)
+    check_unit(tmp_path, PrimeField(p), CarrySaveMultiplier(PrimeField(p), digit, word), jobs)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_adder(tmp_path, p, word):
         for op, meaning in meanings.items()
     ]
     jobs += [(Opcode.BELOW, a, p, a < p) for a in (p - 1, p, (1 << p.bit_length()) - 1)]
-    check_unit(tmp_path, WordSerialAdder(PrimeField(p), word), jobs)
+    check_unit(tmp_path, PrimeField(p), WordSerialAdder(PrimeField(p), word), jobs)
 
 
 @pytest.mark.parametrize(
@@ -80,4 +80,4 @@ def test_adder(tmp_path, p, word):
 def test_inverter(tmp_path, p, word):
     r = pow(2, p.bit_length(), p)
     jobs = [(Opcode.INVERT, a, 0, pow(a, p - 2, p) * r * r % p) for a in operands(p, 10)]
-    check_unit(tmp_path, DivstepInverter(PrimeField(p), word, r), jobs)
+    check_unit(tmp_path, PrimeField(p), DivstepInverter(PrimeField(p), word, r), jobs)

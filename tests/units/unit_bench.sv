@@ -48,5 +48,5 @@ module unit_bench;
   end
 
   logic unused;
-  assign unused = ^{op, due_op, b};
+  assign unused = ^{op, due_op, b, rst_n, unit_pkg::Modulus};
 endmodule

@@ -26,7 +26,10 @@ _OwnPath = Annotated[str, Field(pattern=r"^([a-z]+/)?\w[\w.-]*$")]
 
 
 class Manifest(BaseModel):
-    """`cycles` is exact for a constant-time core, and otherwise a mean. `files` has each file's SHA-256."""
+    """Cycles are exact for a constant-time core, and otherwise means; `cycles` is the first operation's.
+
+    `files` has each file's SHA-256.
+    """
 
     format: int
     generator: str
@@ -39,6 +42,7 @@ class Manifest(BaseModel):
     constant_time: bool
     operations: list[str]
     cycles: int
+    operation_cycles: dict[str, int]
     cycle_limit: int
     files: dict[_OwnPath, str] = {}
 

@@ -2,17 +2,30 @@
 
 import re
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from curvesmith.compiler.microword import Choice, Number, Record, Several
-from curvesmith.compiler.units import Vector
+from curvesmith.compiler.normal_basis import set_bits
+from curvesmith.compiler.units.module import Module, Vector
 
 _HERE = Path(__file__).parent
 
 
-def rtl_source(path: str, name: str) -> str:
-    return (_HERE / "rtl" / f"{path}.sv").read_text(encoding="utf-8").replace("curvesmith_", f"{name}_")
+def rtl_source(path: str, name: str, *, several_operations: bool = False) -> str:
+    """A line that ends in `// if several operations` or `// if one operation` is kept only then."""
+    text = (_HERE / "rtl" / f"{path}.sv").read_text(encoding="utf-8").replace("curvesmith_", f"{name}_")
+    kept, dropped = ("several operations", "one operation")[:: 1 if several_operations else -1]
+    return re.sub(rf".*// if {dropped}\n", "", text).replace(f"  // if {kept}", "")
+
+
+def module_sources(module: Module, name: str) -> dict[str, str]:
+    """The text of a unit's module, after those that it instantiates, by their names less the design's."""
+    sources = {part: rtl_source(part, name) for part in module.parts}
+    for part, network in module.networks.items():
+        sources[part] = render(f"{network.template}.sv", name=name, module=f"{name}_{part}", **network.values)
+    return sources | {module.role: rtl_source(f"{module.role}/{module.kind}", name)}
 
 
 def render(template: str, **values: Any) -> str:
@@ -54,7 +67,7 @@ def _environment() -> Any:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["vector"] = Vector
+    environment.globals |= {"vector": Vector, "set_bits": set_bits, "version": version("curvesmith")}
     environment.filters |= {
         "sv_type": sv_type,
         "sv_value": sv_value,

@@ -1,22 +1,25 @@
 """Turns a compiled core into the files of a bundle."""
 
 from collections.abc import Iterable
+from dataclasses import astuple
 from importlib.metadata import version
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
 import tomli_w
 
 from curvesmith.bundle.folder import CURVE_FILE, FORMAT, Bundle, Manifest, write_bundle
-from curvesmith.bundle.rendering import render, rtl_source
+from curvesmith.bundle.rendering import module_sources, render, rtl_source
 from curvesmith.compiler.encode import PORTS
-from curvesmith.compiler.units import Module, Parameters, Vector
+from curvesmith.compiler.units.module import Module, Parameters, Vector
+from curvesmith.compiler.units.processor import ROLES
 from curvesmith.design import Core, Design, compile_design
 from curvesmith.design.core import SAMPLES
 from curvesmith.design.stored import schedule_text
 from curvesmith.design.vectors import is_right, standard_vectors
 from curvesmith.errors import CheckError
-from curvesmith.program.block import DigitField, Op, Status
+from curvesmith.program.block import OPERATION_CODES, DigitField, Op, Scalar, Status
 
 #: The processor's own modules, each after those that it uses.
 _PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "core")
@@ -32,27 +35,27 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
     }
     values = {
         "core": core,
-        "version": version("curvesmith"),
+        "codes": OPERATION_CODES,
         "manifest": manifest,
         "machine": core.compilation.machine,
         "microcode": microcode,
         "layout": microcode.layout,
         "parameters": _parameters(core),
         "first_constant": len(PORTS),
-        "statuses": [Status.OK],
+        "enumerations": [("Status", 3, Status), ("Digit", 4, DigitField), ("Recode", 2, Scalar)],
         "reported": sorted({Status.OK, *reported}),
-        "digit_fields": [field for field in DigitField if field is not DigitField.INDEX],
         "samples": SAMPLES,
     }
 
     rtl = {table: render(f"{table}.sv", **values) for table in ("pkg", "microcode", "constants")}
     for module in _modules(core):
-        rtl |= {part: rtl_source(part, core.name) for part in module.parts}
-        rtl[module.role] = rtl_source(f"{module.role}/{module.kind}", core.name)
-    rtl |= {part: rtl_source(part, core.name) for part in _PROCESSOR}
+        rtl |= module_sources(module, core.name)
+    several = len(manifest.operations) > 1
+    rtl |= {part: rtl_source(part, core.name, several_operations=several) for part in _PROCESSOR}
     files = {f"rtl/{core.name}_{part}.sv": text for part, text in rtl.items()}
     files["files.f"] = "".join(f"{name}\n" for name in files)
-    testbench = rtl_source("tb", core.name).replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
+    testbench = rtl_source("tb", core.name, several_operations=several)
+    testbench = testbench.replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
     files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core)}
     files |= {name: render(name, **values) for name in ("microcode.txt", "README.md")}
     return write_bundle(Path(folder), manifest, files | _sources(core), force=force)
@@ -73,8 +76,9 @@ def _manifest(core: Core) -> Manifest:
         field_bits=core.curve.field_bits,
         scalar_bits=core.curve.scalar_bits,
         constant_time=core.program.constant_time,
-        operations=["kp"],
+        operations=list(core.program.entries),
         cycles=round(core.cycles.mean),
+        operation_cycles={name: round(core.cycles_of(name).mean) for name in core.program.entries},
         # Even a scalar of all ones, with every sum exceptional, stays well within this.
         cycle_limit=min(4 * core.cycles.most + 1000, 2**31 - 1),
     )
@@ -84,19 +88,18 @@ def _parameters(core: Core) -> Parameters:
     machine, microcode = core.compilation.machine, core.compilation.microcode
     layout, units = microcode.layout, machine.field_units
 
-    def for_each_unit(numbers: Iterable[int | None]) -> Vector:
-        return Vector(int.from_bytes(bytes(number or 0 for number in numbers), "little"), 8 * len(units))
-
+    modulus = (core.curve.polynomial or core.curve.p) % (1 << core.curve.field_bits)
+    firsts = accumulate(
+        (core.processor.count(role) for role in ROLES), initial=2
+    )  # the input-output unit is 1
     parameters: dict[str, int | Vector] = {
         "FieldBits": core.curve.field_bits,
         "ScalarBits": core.curve.scalar_bits,
-        "Modulus": Vector(core.curve.p, core.curve.field_bits),
+        "Modulus": Vector(modulus, core.curve.field_bits),
         "Units": len(units),
-        "FirstMultiplier": 2,
-        "FirstAdder": 2 + core.processor.multipliers,
-        "FirstInverter": 2 + core.processor.multipliers + core.processor.adders,
-        "UnitLane": for_each_unit(unit.lane for unit in units),
-        "UnitPort": for_each_unit(unit.port for unit in units),
+        **{f"First{role.title()}": first for role, first in zip(ROLES, firsts, strict=False)},
+        "UnitLane": Vector.of_bytes([unit.lane or 0 for unit in units]),
+        "UnitPort": Vector.of_bytes([unit.port or 0 for unit in units]),
         "Lanes": machine.lanes,
         "WritePorts": machine.ports,
         "Registers": microcode.registers,
@@ -123,12 +126,12 @@ def _parameters(core: Core) -> Parameters:
 def _vectors(core: Core) -> str:
     """The model gives the cycles; and its results must be the engine's, or no bundle is written."""
     lines = []
-    for vector in standard_vectors(core.curve):
-        run = core.compilation.model.run(vector.k, vector.x, vector.y)
+    for vector in standard_vectors(core.curve, core.program.entries):
+        run = core.compilation.model.run(vector.k, vector.x, vector.y, vector.code)
         if not is_right(core.curve, vector, run.outcome):
             job = f"k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
             raise CheckError(f"the compiled core disagrees with the engine for {job}")
-        numbers = (vector.k, vector.x, vector.y, run.outcome.status, run.outcome.x, run.outcome.y, run.cycles)
+        numbers = (vector.code, vector.k, vector.x, vector.y, *astuple(run.outcome), run.cycles)
         lines.append(" ".join(f"{number:x}" for number in numbers) + "\n")
     return "".join(lines)
 

@@ -27,14 +27,16 @@ PointOption = Annotated[
 ]
 
 
-def read_scalar(text: str) -> int:
-    """A secret need not appear on the command line, and does not appear in an error."""
+def secret_text(text: str) -> str:
+    """A secret need not appear on the command line."""
     if text == "-":
-        text = curvesmith.decode_text(sys.stdin.buffer.read())
-    elif text.startswith("@"):
-        text = curvesmith.read_text(text[1:])
+        return curvesmith.decode_text(sys.stdin.buffer.read())
+    return curvesmith.read_text(text[1:]) if text.startswith("@") else text
+
+
+def read_scalar(text: str) -> int:
     try:
-        return curvesmith.parse_integer(text)
+        return curvesmith.parse_integer(secret_text(text))
     except InputError as error:
         raise InputError(f"the scalar: {error}") from None
 

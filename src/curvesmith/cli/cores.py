@@ -178,3 +178,8 @@ def _bar(report: "BlockReport", unit: str) -> str:
         for cycle in cycles:
             row[cycle % report.cycles * columns // report.cycles] = mark
     return "".join(row)
+
+
+def register(app: typer.Typer) -> None:
+    for command in (presets, schedule, build):
+        app.command()(command)

@@ -15,6 +15,7 @@ from curvesmith.cli.arguments import (
     read_scalar,
 )
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
+from curvesmith.errors import InputError
 
 Width = Annotated[
     int | None, typer.Option("--width", "-w", min=0, max=2**16, help="The window's width in bits.")
@@ -67,19 +68,29 @@ def mul(
     scalar: Annotated[str, typer.Option("--scalar", "-k", help=SCALAR_HELP)],
     point: PointOption = None,
     method: Annotated[
-        str,
+        str | None,
         typer.Option("--method", "-m", help=METHOD_HELP),
-    ] = "window",
+    ] = None,
     width: Width = None,
-    coordinates: Annotated[str | None, typer.Option(help="affine, homogeneous or jacobian.")] = None,
+    coordinates: Annotated[
+        str | None, typer.Option(help="Such as affine, homogeneous, jacobian or extended.")
+    ] = None,
+    threads: Annotated[
+        int, typer.Option(min=1, max=2, help="2 runs method naf on two threads, in variable time.")
+    ] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Compute kP on this CPU."""
     base = read_point(curvesmith.curve(curve), point)
+    k = read_scalar(scalar)
+    method = method or ("naf" if threads > 1 else "window")
     constant_time = curvesmith.methods().get(method, False)
-    result = (base.mul if constant_time else base.mul_vartime)(
-        read_scalar(scalar), method, width, coordinates
-    )
+    if constant_time and threads > 1:
+        raise InputError(f"two threads are variable-time, and method '{method}' is not; use --method naf")
+    if constant_time:
+        result = base.mul(k, method, width, coordinates)
+    else:
+        result = base.mul_vartime(k, method, width, coordinates, threads=threads)
     if not constant_time:
         note(f"note: method '{method}' is variable-time, and leaks the scalar")
     if as_json:
@@ -110,3 +121,8 @@ def recode(
                 "weight": weight,
             }
         )
+
+
+def register(app: typer.Typer) -> None:
+    for command in (curves, mul, recode):
+        app.command()(command)

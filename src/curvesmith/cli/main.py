@@ -13,17 +13,8 @@ from curvesmith.errors import CurvesmithError, InputError
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (
-    engine.curves,
-    engine.mul,
-    engine.recode,
-    cores.presets,
-    cores.schedule,
-    cores.build,
-    tools.sim,
-    tools.synth,
-):
-    app.command()(command)
+for module in (engine, cores, tools):
+    module.register(app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,5 +1,6 @@
 """The commands that run a tool on a bundle."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +9,7 @@ import typer
 
 import curvesmith
 from curvesmith import Curve
-from curvesmith.cli.arguments import SCALAR_HELP, PointOption, read_point, read_scalar
+from curvesmith.cli.arguments import SCALAR_HELP, PointOption, read_point, read_scalar, secret_text
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json
 from curvesmith.errors import InputError
 
@@ -29,7 +30,7 @@ def sim(
     ] = None,
     random: Annotated[int, typer.Option(min=0, max=10**6, metavar="N", help="Run N random jobs.")] = 0,
     seed: Annotated[int, typer.Option(help="The seed of the random jobs.")] = 0,
-    op: Annotated[str, typer.Option(help="The operation, from the manifest's list.")] = "kp",
+    op: Annotated[str | None, typer.Option(help="kp, x25519 or x448. [default: the core's first]")] = None,
     simulator: Annotated[str, typer.Option(help="cxxrtl, verilator or icarus.")] = "cxxrtl",
     waves: Annotated[Path | None, typer.Option(help="Record a VCD file.")] = None,
     as_json: AsJson = False,
@@ -41,16 +42,27 @@ def sim(
     from curvesmith.flows.vector_files import read_vectors
 
     bundle = open_bundle(folder)
-    if op.lower() not in (*bundle.manifest.operations, "0", "mul"):
-        raise InputError(f"this core has no operation '{op}'; it has {', '.join(bundle.manifest.operations)}")
+    operation = (op or bundle.manifest.operations[0]).lower()
+    if operation not in bundle.manifest.operations:
+        raise InputError(
+            f"this core has no operation '{op}', only {', '.join(bundle.manifest.operations)}; "
+            "the design key `operations` adds others"
+        )
     jobs = []
     if scalar is not None or point is not None:
-        k = random_vectors(bundle.curve, 1, seed)[0].k if scalar is None else read_scalar(scalar)
-        jobs.append(Vector(k, *_coordinates(bundle.curve, point)))
+        k = random_vectors(bundle.curve, 1, seed)[0].k
+        if operation == "kp":
+            jobs.append(
+                Vector(k if scalar is None else read_scalar(scalar), *_coordinates(bundle.curve, point))
+            )
+        else:
+            k = k if scalar is None else _rfc_number(bundle.curve, secret_text(scalar))
+            u = bundle.curve.generator.x or 0 if point is None else _rfc_number(bundle.curve, point)
+            jobs.append(Vector(k, u, 0, operation=operation))
     if vectors is not None:
         jobs += read_vectors(vectors, bundle.curve)
-    jobs += random_vectors(bundle.curve, random, seed)
-    jobs = jobs or standard_vectors(bundle.curve)
+    jobs += random_vectors(bundle.curve, random, seed, operation)
+    jobs = jobs or standard_vectors(bundle.curve, [operation] if op else bundle.manifest.operations)
 
     note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} with {simulator}")
     result = simulate(bundle, jobs, simulator=simulator, waves=waves)
@@ -89,6 +101,16 @@ def _coordinates(curve: Curve, text: str | None) -> tuple[int, int]:
     if point.x is None or point.y is None:
         raise InputError("a core takes an affine point, and infinity has no coordinates")
     return point.x, point.y
+
+
+def _rfc_number(curve: Curve, text: str) -> int:
+    """A number; or bytes in hex, lowest first, as RFC 7748 prints them. It ignores spare top bits."""
+    size, digits = -(-curve.field_bits // 8), "".join(text.split())
+    if re.fullmatch(rf"[0-9a-fA-F]{{{2 * size}}}", digits):
+        number = int.from_bytes(bytes.fromhex(digits), "little")
+    else:
+        number = curvesmith.parse_integer(text)
+    return number % (1 << curve.field_bits) if 0 <= number < 256**size else number
 
 
 def _run_facts(run: "SimulatedRun") -> dict[str, object]:
@@ -154,3 +176,8 @@ def synth(
             "obtained": f"{obtained}, with {' and '.join(result.tools)}",
         }
     )
+
+
+def register(app: typer.Typer) -> None:
+    for command in (sim, synth):
+        app.command()(command)

@@ -12,7 +12,7 @@ from random import Random
 
 from curvesmith.compiler.lower import rebuild, small_ratio
 from curvesmith.compiler.machine import Machine, Opcode
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.program.block import Block, Op
 from curvesmith.program.builder import Builder, Value
 
@@ -35,12 +35,12 @@ def choices(block: Block) -> list[int]:
     return [index for index in range(len(block.nodes)) if nests(index, _PRODUCTS) or nests(index, _SUMS)]
 
 
-def associated(block: Block, form: Form, field: PrimeField, machine: Machine) -> Block:
+def associated(block: Block, form: Form, field: Field, machine: Machine) -> Block:
     return rebuild(block, field, _Association(block, form, field, machine).rule) if form else block
 
 
 class _Association:
-    def __init__(self, block: Block, form: Form, field: PrimeField, machine: Machine) -> None:
+    def __init__(self, block: Block, form: Form, field: Field, machine: Machine) -> None:
         self._nodes = block.nodes
         self._form = form
         self._field = field
@@ -49,8 +49,10 @@ class _Association:
         self._users.update(block.assignments.values())
         self._ready: list[int] = []
         self._random = Random(0)
-        # Nodes that only an opened node used, and the pairs of new values that others compute anyway.
+        # Nodes that only an opened node used; and the pairs of new values that the other nodes
+        # combine, or that earlier openings have.
         self._dissolved: set[int] = set()
+        self._kept: set[tuple[Op, frozenset[int]]] = set()
         self._made: set[tuple[Op, frozenset[int]]] = set()
 
     def rule(self, builder: Builder, index: int, _: Sequence[Value], values: Sequence[Value]) -> Value | None:
@@ -58,8 +60,10 @@ class _Association:
             return None
         self._random = Random(self._form[index])
         is_product = self._nodes[index].op is Op.MULTIPLY
-        parts = [(values[part], sign) for part, sign in self._parts(index, _PRODUCTS if is_product else _SUMS)]
-        self._made |= {
+        parts = [
+            (values[part], sign) for part, sign in self._parts(index, _PRODUCTS if is_product else _SUMS)
+        ]
+        self._kept = {
             (node.op, frozenset(values[operand].index for operand in node.operands))
             for other, node in enumerate(self._nodes)
             if other not in self._dissolved and all(operand < index for operand in node.operands)
@@ -121,7 +125,8 @@ class _Association:
 
         def cost(pair: tuple[int, int]) -> float:
             a, b = values[pair[0]], values[pair[1]]
-            shared = (op, frozenset((a.index, b.index))) in self._made
+            key = op, frozenset((a.index, b.index))
+            shared = key in self._kept or key in self._made
             return max(self._when(a), self._when(b)) + step * (1.3 * self._random.random() - shared)
 
         first, second = min(combinations(range(len(values)), 2), key=cost)

@@ -119,7 +119,7 @@ def compile_program(
     if loads := _constant_loads(plans, machine):
         block = Block("constants", (), {})
         _check(Setting(block, program.field, machine), loads)
-        program, plans = replace(program, body=(block, *program.body)), {block: loads, **plans}
+        program, plans = program.with_body((block, *program.body)), {block: loads, **plans}
     return Compilation(program, machine, plans)
 
 

@@ -46,8 +46,8 @@ def encode(
     sizes = Sizes(
         address=bits_for(registers - 1),
         flag_address=bits_for(allocation.flags - 1),
-        index=bits_for(program.digits.entries - 1),
-        source=bits_for(len(assembler.sources) - 1),
+        index=bits_for(program.digits.largest_index),
+        source=bits_for(max(len(assembler.sources) - 1, program.digits.largest_index, *machine.powers)),
         micro_address=bits_for(len(words) - 1),
         repeats=bits_for(max(word.repeats for word in words)),
         pause=bits_for(max(word.cycles for word in words) - 1),
@@ -256,7 +256,9 @@ class _Assembler:
         # The adder negates by subtracting from a cleared first operand.
         ports = "b" if instruction.opcode is Opcode.NEGATE else "ab"
         fields: Fields = dict(zip(ports, map(encoded, instruction.operands), strict=False))
-        if instruction.opcode is Opcode.LOAD:
+        if instruction.opcode is Opcode.FROBENIUS:
+            fields["source"], fields["offset"] = instruction.immediate, fields.pop("b", {}).get("address")
+        elif instruction.opcode is Opcode.LOAD:
             if instruction.immediate not in self.sources:
                 self.sources.append(instruction.immediate)
             fields["source"] = self.sources.index(instruction.immediate)

@@ -10,7 +10,7 @@ from graphlib import TopologicalSorter
 from heapq import heappop, heappush
 
 from curvesmith.compiler.machine import STREAMS, Machine, Opcode
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.program.block import Block, Kind, Op, Variable
 
 
@@ -71,7 +71,7 @@ def direct(place: Place) -> Operand:
 
 @dataclass(frozen=True)
 class Instruction:
-    """`immediate` is a load's port or stored constant, a truth table, a digit field or a status."""
+    """`immediate` is a load's port or stored constant, a count, a truth table, or a code."""
 
     opcode: Opcode
     operands: tuple[Operand, ...] = ()
@@ -90,6 +90,8 @@ class Instruction:
             parts.append(f"table {self.immediate:04b}")
         elif name := getattr(self.immediate, "name", ""):
             parts.append(name.lower())
+        elif self.immediate:
+            parts.append(str(self.immediate))
         text = f"{self.opcode.value} {', '.join(parts)}".rstrip()
         return f"{self.result} = {text}" if self.result else text
 
@@ -97,9 +99,7 @@ class Instruction:
 _COPY_FLAG = 0b1010
 
 
-def select_instructions(
-    block: Block, field: PrimeField, machine: Machine, *, hoist: bool
-) -> list[Instruction]:
+def select_instructions(block: Block, field: Field, machine: Machine, *, hoist: bool) -> list[Instruction]:
     """With `hoist`, constants are read from registers of their own, and not loaded on each run."""
     selection = _Selection(block, field, machine, hoist)
     values = {variable: selection.own_copy(index) for variable, index in block.assignments.items()}
@@ -109,7 +109,7 @@ def select_instructions(
 class _Selection:
     """Instructions whose results are all temporaries, so a variable always means its old value."""
 
-    def __init__(self, block: Block, field: PrimeField, machine: Machine, hoist: bool) -> None:
+    def __init__(self, block: Block, field: Field, machine: Machine, hoist: bool) -> None:
         self.instructions: list[Instruction] = []
         self._operands: list[Operand] = []
         self._taken: set[Place] = set()
@@ -120,13 +120,17 @@ class _Selection:
                 case Op.READ:
                     operand = direct(node.attribute)
                 case Op.CONSTANT:
-                    stored = field.multiply(node.attribute, machine.montgomery)
+                    stored = machine.representation.encode(node.attribute)
                     operand = direct(Constant(stored)) if hoist else self._load(stored)
                 case Op.INPUT:
                     operand = self._load(node.attribute)
+                case Op.RESIDUE:  # a port holds less than 2p, which a sum reduces
+                    operand = self._emit(Opcode.ADD, [self._load(node.attribute), self._load(0)], Kind.FIELD)
+                case Op.FROBENIUS_BY:
+                    operand = self._emit(Opcode.FROBENIUS, operands, Kind.FIELD)
                 case Op.IN_RANGE:
                     operand = self._emit(
-                        Opcode.BELOW, [self._load(node.attribute), self._load(field.p)], Kind.FLAG
+                        Opcode.BELOW, [self._load(node.attribute), self._load(field.size)], Kind.FLAG
                     )
                 case Op.LOOKUP:
                     operand = Operand((node.attribute,), index=operands[0].rows[0][0])

@@ -1,9 +1,11 @@
-"""Rewrites a Program into the arithmetic that a Machine has: Montgomery form, and cheap multiples."""
+"""Rewrites a Program into the arithmetic that a Machine has: its representation, multiples and squarings."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from curvesmith.compiler.machine import Machine, Opcode
-from curvesmith.field import PrimeField
+from curvesmith.compiler.representation import Scaled
+from curvesmith.field import Field
 from curvesmith.program.block import Block, Op
 from curvesmith.program.builder import Builder, Value
 
@@ -14,7 +16,7 @@ Rule = Callable[[Builder, int, Sequence[Value], Sequence[Value]], Value | None]
 _LONGEST_CHAIN = 8
 
 
-def rebuild(block: Block, field: PrimeField, rule: Rule) -> Block:
+def rebuild(block: Block, field: Field, rule: Rule) -> Block:
     builder = Builder(block.name, field)
     values: list[Value] = []
     for index, node in enumerate(block.nodes):
@@ -28,28 +30,44 @@ def rebuild(block: Block, field: PrimeField, rule: Rule) -> Block:
     return builder.build()
 
 
-def with_conversions(block: Block, field: PrimeField, machine: Machine) -> Block:
-    """A register that holds v stands for v / R. So inputs are multiplied by R, and outputs by 1 / R.
+def with_conversions(block: Block, field: Field, machine: Machine) -> Block:
+    """Brings the inputs into the machine's representation, and the outputs out of it.
 
-    As products with constants, the conversions can then be re-associated like any other.
+    A register that holds v in Montgomery form stands for v / R. So inputs are multiplied by R and
+    outputs by 1 / R, and those products can be re-associated like any other.
     """
+    code = machine.representation
+
+    def converted(value: Value, op: Op) -> Value:
+        if not isinstance(code, Scaled):
+            return value.builder.emit(op, value)
+        return value * value.builder.constant(code.factor if op is Op.ENTER_BASIS else code.inverse)
 
     def convert(builder: Builder, index: int, operands: Sequence[Value], _: Sequence[Value]) -> Value | None:
         node = block.nodes[index]
-        if node.op is Op.INPUT:
-            return builder.emit(Op.INPUT, attribute=node.attribute) * builder.constant(machine.montgomery)
+        if node.op in (Op.INPUT, Op.RESIDUE):
+            return converted(builder.emit(node.op, attribute=node.attribute), Op.ENTER_BASIS)
         if node.op is Op.OUTPUT:
-            factor = builder.constant(field.invert(machine.montgomery))
-            return builder.emit(Op.OUTPUT, *(operand * factor for operand in operands))
+            return builder.emit(Op.OUTPUT, *(converted(operand, Op.LEAVE_BASIS) for operand in operands))
         return None
 
     return rebuild(block, field, convert)
 
 
-def with_addition_chains(block: Block, field: PrimeField, machine: Machine) -> Block:
-    """Replaces products with small constants, such as 8, −3 or 1/2, by additions where those are faster."""
+def with_chains(block: Block, field: Field, machine: Machine) -> Block:
+    """Replaces products with small constants, such as 8, −3 or 1/2, by additions where those are faster.
 
-    def expand(builder: Builder, index: int, operands: Sequence[Value], _: Sequence[Value]) -> Value | None:
+    In a binary field, it joins and splits runs of squarings into the counts that the squarer has.
+    """
+
+    def expand(
+        builder: Builder, index: int, operands: Sequence[Value], values: Sequence[Value]
+    ) -> Value | None:
+        if block.nodes[index].op is Op.FROBENIUS:
+            count = 0
+            while block.nodes[index].op is Op.FROBENIUS:
+                count, (index,) = count + block.nodes[index].attribute, block.nodes[index].operands
+            return reduce(Value.frobenius, squaring_steps(count, machine), values[index])
         if block.nodes[index].op is not Op.MULTIPLY:
             return None
         for factor, value in (operands, reversed(operands)):
@@ -64,14 +82,25 @@ def with_addition_chains(block: Block, field: PrimeField, machine: Machine) -> B
     return rebuild(block, field, expand)
 
 
-def small_ratio(constant: int, field: PrimeField, machine: Machine) -> tuple[int, int] | None:
+def squaring_steps(count: int, machine: Machine) -> list[int]:
+    """Counts that the squarer has, and that add up to `count`; the largest first."""
+    steps: list[int] = []
+    for power in sorted(machine.powers, reverse=True):
+        times, count = divmod(count, power)
+        steps += [power] * times
+    return steps
+
+
+def small_ratio(constant: int, field: Field, machine: Machine) -> tuple[int, int] | None:
     """(n, h) with constant = n / 2^h, if the adders multiply by it faster than a multiplier does."""
+    if field.characteristic == 2:
+        return None
     product, addition = machine.timing(Opcode.MULTIPLY), machine.timing(Opcode.ADD)
     budget = min(_LONGEST_CHAIN, max(1, product.latency // (2 * addition.latency)))
     for halvings in range(3 if machine.able[Opcode.HALVE] else 1):
-        numerator = (constant << halvings) % field.p
-        if 2 * numerator > field.p:
-            numerator -= field.p
+        numerator = (constant << halvings) % field.size
+        if 2 * numerator > field.size:
+            numerator -= field.size
         if 0 < abs(numerator) <= 1 << budget and halvings + _chain_length(abs(numerator)) <= budget:
             return numerator, halvings
     return None

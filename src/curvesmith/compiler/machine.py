@@ -5,11 +5,12 @@ field result can be read one cycle after it is written, or at once with forwardi
 register addresses, so they are read a cycle early and can be used two cycles after.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from curvesmith.compiler.representation import Representation
 from curvesmith.program.block import Kind
 
 
@@ -28,15 +29,26 @@ class Opcode(Enum):
     IS_ZERO = "is_zero"
     BELOW = "below"
     INVERT = "invert"
+    FROBENIUS = "frobenius"
+    ENTER_BASIS = "enter_basis"
+    LEAVE_BASIS = "leave_basis"
     LOGIC = "logic"
     REPORT = "report"
     RECODE = "recode"
     NEXT_DIGIT = "next_digit"
     DIGIT = "digit"
+    IS_OPERATION = "is_operation"
 
 
 #: These work on flags. They share the microword's control field, and write a result as they issue.
-CONTROL_OPCODES = (Opcode.LOGIC, Opcode.REPORT, Opcode.RECODE, Opcode.NEXT_DIGIT, Opcode.DIGIT)
+CONTROL_OPCODES = (
+    Opcode.LOGIC,
+    Opcode.REPORT,
+    Opcode.RECODE,
+    Opcode.NEXT_DIGIT,
+    Opcode.DIGIT,
+    Opcode.IS_OPERATION,
+)
 FIELD_OPCODES = tuple(opcode for opcode in Opcode if opcode not in CONTROL_OPCODES)
 
 #: Instructions that share hidden state run in program order, each after the last one's interval.
@@ -71,14 +83,15 @@ class Unit:
 class Machine:
     """Field units come first in `units`. Units that share an opcode have the same timing for it.
 
-    A lane is a pair of register read ports. A multiplier returns a·b / `montgomery`.
+    A lane is a pair of register read ports. `powers` are the counts that one Frobenius map can have.
     """
 
     units: tuple[Unit, ...]
+    representation: Representation
     lanes: int = 1
     ports: int = 1
     forwarding: bool = False
-    montgomery: int = 1
+    powers: Sequence[int] = ()
 
     @cached_property
     def able(self) -> Mapping[Opcode, tuple[int, ...]]:

@@ -140,7 +140,12 @@ class Layout:
             [
                 ("unit", unit, "the unit that starts; 0 for none"),
                 ("op", op, "its operation"),
-                ("source", Number(sizes.source), "for a load: x_i, y_i or a constant"),
+                (
+                    "source",
+                    Number(sizes.source),
+                    "for a load: x_i, y_i or a constant; for a squarer, the count",
+                ),
+                ("offset", flag, "a flag register whose value is added to `source`"),
                 ("a", operand, "first operand"),
                 ("b", operand, "second operand"),
             ],
@@ -163,7 +168,7 @@ class Layout:
             "control",
             [
                 ("op", control_op, "an operation on flags, the digit source or the status"),
-                ("immediate", Number(4), "a truth table, a digit field or a status"),
+                ("immediate", Number(4), "a truth table, or the code of a digit field, status or operation"),
                 ("a", flag, "first operand"),
                 ("b", flag, "second operand"),
                 ("result", flag, "where the result goes; 0 for none"),

@@ -9,7 +9,7 @@ from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.microword import Fields, Flow
 from curvesmith.errors import CheckError
 from curvesmith.program.arithmetic import logic, operations
-from curvesmith.program.block import DigitField, Kind, Op, Status
+from curvesmith.program.block import DigitField, Kind, Op, Scalar, Status
 from curvesmith.program.digits import DigitCursor
 from curvesmith.program.interpreter import Outcome
 from curvesmith.program.structure import Program
@@ -35,13 +35,12 @@ class Model:
         self.machine = machine
         self.microcode = microcode
         self.words = [microcode.layout.word.unpack(word) for word in microcode.words]
-        field, plain = program.field, operations(program.field)
-        scale, numerator = (
-            field.invert(machine.montgomery),
-            field.multiply(machine.montgomery, machine.montgomery),
-        )
+        field, plain, code = program.field, operations(program.field), machine.representation
         self.arithmetic: Mapping[Opcode, Callable[[int, int], int]] = {
-            Opcode.MULTIPLY: lambda a, b: field.multiply(field.multiply(a, b), scale),
+            Opcode.MULTIPLY: code.multiply,
+            Opcode.FROBENIUS: code.frobenius,
+            Opcode.ENTER_BASIS: lambda a, _: code.encode(a),
+            Opcode.LEAVE_BASIS: lambda a, _: code.decode(a),
             Opcode.ADD: field.add,
             Opcode.SUBTRACT: field.subtract,
             Opcode.NEGATE: lambda _, b: plain[Op.NEGATE](b),
@@ -50,16 +49,18 @@ class Model:
             Opcode.EQUAL: lambda a, b: a == b,
             Opcode.IS_ZERO: lambda a, _: a == 0,
             Opcode.BELOW: lambda a, b: a < b,
-            Opcode.INVERT: lambda a, _: field.multiply(plain[Op.INVERT](a), numerator),
+            Opcode.INVERT: lambda a, _: code.encode(plain[Op.INVERT](code.decode(a))),
         }
 
-    def run(self, k: int, x: int, y: int, limit: int = 1 << 40) -> Run:
-        return _Job(self, k, x, y).run(limit)
+    def run(self, k: int, x: int, y: int, operation: int = 0) -> Run:
+        """`operation` is the value of `op_i`."""
+        return _Job(self, k, x, y, operation).run()
 
 
 class _Job:
-    def __init__(self, model: Model, k: int, x: int, y: int) -> None:
+    def __init__(self, model: Model, k: int, x: int, y: int, operation: int) -> None:
         self._model = model
+        self._operation = operation
         self._machine = model.machine
         self._sources = [x, y, *model.microcode.constants]
         self._digits = DigitCursor(model.program.digits, k)
@@ -71,11 +72,11 @@ class _Job:
         self._outcome = Outcome(Status.OK)
         self._cycle = 0
 
-    def run(self, limit: int) -> Run:
+    def run(self) -> Run:
         spent: Counter[str] = Counter()
         stack: list[list[int]] = []  # repeats, entry, resume
         address = 0
-        while self._cycle < limit:
+        while True:
             word = self._model.words[address]
             self._execute(word)
             flow = word["flow"]
@@ -96,7 +97,6 @@ class _Job:
                     address = stack[-1][1] if stack[-1][0] >= 0 else stack.pop()[2]
                 case Flow.EXIT:
                     return Run(self._outcome, self._cycle + PIPELINE_CYCLES, spent)
-        raise CheckError(f"the microcode did not finish in {limit} cycles")
 
     def _execute(self, word: Fields) -> None:
         self._settle_flags()
@@ -115,6 +115,8 @@ class _Job:
     def _issue(self, issue: Fields) -> None:
         unit, opcode = issue["unit"] - 1, issue["op"]
         a, b = self._read(issue["a"]), self._read(issue["b"])
+        if opcode is Opcode.FROBENIUS:
+            b = issue["source"] + self._flags[issue["offset"]]
         due = self._occupy(unit, opcode)
         if opcode is Opcode.LOAD:
             self._results[unit, due] = self._sources[issue["source"]]
@@ -134,7 +136,9 @@ class _Job:
         elif opcode is Opcode.NEXT_DIGIT:
             self._digits.advance()
         elif opcode is Opcode.RECODE:
-            self._digits.recode(bool(immediate))
+            self._digits.recode(Scalar(immediate))
+        elif opcode is Opcode.IS_OPERATION:
+            self._write_flag(control["result"], immediate == self._operation)
         elif a and self._outcome.status is Status.OK:
             self._outcome = Outcome(Status(immediate))
 

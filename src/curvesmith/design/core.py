@@ -1,27 +1,21 @@
 """Resolves a design to a Program and a Machine, and compiles the one for the other."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from random import Random
 
 import curvesmith
-from curvesmith import Curve, formulas
+from curvesmith import Curve
 from curvesmith.compiler.driver import Compilation, compile_program
 from curvesmith.compiler.machine import Opcode
-from curvesmith.compiler.units import (
-    CarrySaveMultiplier,
-    DivstepInverter,
-    Processor,
-    WordSerialAdder,
-    digit_unit,
-)
+from curvesmith.compiler.units.processor import Processor
+from curvesmith.design.hardware import processor
 from curvesmith.design.model import Design
 from curvesmith.design.stored import read_schedule
 from curvesmith.design.vectors import random_point
-from curvesmith.errors import InputError
 from curvesmith.formulas import Formula, Ladder
-from curvesmith.methods import METHODS, Job
+from curvesmith.methods import Job, program_for
+from curvesmith.program.block import OPERATION_CODES
 from curvesmith.program.structure import Program
 
 #: The scalars over which a variable-time design's cycles are averaged.
@@ -48,19 +42,31 @@ class Core:
     program: Program
     processor: Processor
     compilation: Compilation
+    _cycles: dict[str, Cycles] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def name(self) -> str:
         """The prefix of every module."""
         return (self.design.name or "kp").replace("-", "_")
 
-    @cached_property
+    @property
     def cycles(self) -> Cycles:
+        """Those of the first operation."""
+        return self.cycles_of(next(iter(self.program.entries)))
+
+    def cycles_of(self, operation: str) -> Cycles:
+        if operation not in self._cycles:
+            self._cycles[operation] = self._measure(OPERATION_CODES[operation])
+        return self._cycles[operation]
+
+    def _measure(self, code: int) -> Cycles:
         random = Random(0)
         point = random_point(self.curve, random)
         bound = self.curve.order if self.curve.order_is_prime else None
         runs = [
-            self.compilation.model.run(random.randrange(1, bound or 1 << self.curve.scalar_bits), *point)
+            self.compilation.model.run(
+                random.randrange(1, bound or 1 << self.curve.scalar_bits), *point, code
+            )
             for _ in range(1 if self.program.constant_time else SAMPLES)
         ]
         counts = [run.cycles for run in runs]
@@ -72,43 +78,17 @@ class Core:
 def compile_design(design: Design, *, progress: Callable[[str], None] | None = None) -> Core:
     """`progress` is told of each long step."""
     curve = curvesmith.curve(design.curve)
-    if design.method not in METHODS:
-        similar = curvesmith.nearest(design.method, METHODS) or list(METHODS)
-        raise InputError(f"a core has no method '{design.method}'; try {', '.join(similar)}")
-    own = {
-        operation: formulas.load(source, shape=curve.form, operation=operation)
-        for operation, source in design.formulas.model_dump(exclude_none=True).items()
-    }
-    program = METHODS[design.method](Job(curve, design.coordinates, design.width, own))
-    processor = _processor(design, program)
+    job = Job(
+        curve, design.method, design.coordinates, design.width, design.formulas.model_dump(exclude_none=True)
+    )
+    program = program_for(job, design.operations)
     compilation = compile_program(
         program,
-        processor.machine(),
+        processor(design, program).machine(),
         thoroughness=design.scheduler.effort,
         pipelining=design.scheduler.pipelining,
         stored=read_schedule(design, curve),
         progress=progress,
     )
-    processor = replace(processor, adder=replace(processor.adder, halving=compilation.uses(Opcode.HALVE)))
-    return Core(design, curve, own, program, processor, compilation)
-
-
-def _processor(design: Design, program: Program) -> Processor:
-    field = program.field
-
-    def within(bits: int) -> int:
-        return min(bits, field.bits)
-
-    multiplier = CarrySaveMultiplier(field, within(design.multiplier.digit), within(design.multiplier.word))
-    inverter = DivstepInverter(field, within(design.inverter.word), multiplier.montgomery)
-    return Processor(
-        multiplier,
-        design.multiplier.count,
-        WordSerialAdder(field, within(design.adder.word)),
-        design.adder.count,
-        inverter if design.inversion == "unit" else None,
-        digit_unit(program.digits),
-        design.registers.lanes,
-        design.registers.write_ports,
-        design.registers.forwarding,
-    )
+    needed = processor(design, program, halving=compilation.uses(Opcode.HALVE))
+    return Core(design, curve, job.formulas, program, needed, compilation)

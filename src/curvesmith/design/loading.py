@@ -12,9 +12,9 @@ from pydantic import BaseModel, ValidationError
 import curvesmith
 from curvesmith.design.model import Design
 from curvesmith.errors import InputError
+from curvesmith.methods.models import models
 
 _PRESETS = Path(__file__).parent / "presets"
-_DEFAULT_PRESET = "prime-logic"
 
 
 def presets() -> dict[str, str]:
@@ -33,7 +33,7 @@ def load_design(
     `changes` maps dotted keys to values, as {"curve": "P-384", "multiplier.count": 2}.
     """
     changes = dict(changes or {})
-    source = _DEFAULT_PRESET if source is None else source
+    source = _default_preset(changes) if source is None else source
     is_preset = isinstance(source, str) and source in presets()
     path = _PRESETS / f"{source}.toml" if is_preset else _design_file(Path(source))
     try:
@@ -66,6 +66,18 @@ def parse_change(text: str) -> tuple[str, Any]:
         return key, tomllib.loads(f"value = {value}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):
         return key, value
+
+
+def _default_preset(changes: Mapping[str, Any]) -> str:
+    name = changes.get("curve", Design().curve)
+    if not isinstance(name, str | PathLike):
+        return "prime-logic"  # and the design's own check refuses the value
+    curve = curvesmith.curve(name)
+    if changes.get("method") in ("tnaf", "wtnaf") and curve.is_koblitz:
+        return "koblitz-fast"
+    if curve.polynomial:
+        return "binary-edwards" if curve.form == "binary-edwards" else "binary-ladder"
+    return "edwards-logic" if models(curve)[0].shape == "edwards" else "prime-logic"
 
 
 def _design_file(path: Path) -> Path:

@@ -17,10 +17,12 @@ class Section(BaseModel):
 
 
 class MultiplierDesign(Section):
-    kind: Literal["carry-save"] = "carry-save"
+    kind: Literal["carry-save", "digit-serial", "karatsuba", "normal-basis"] | None = None
     count: Count = 4
-    digit: Annotated[int, Field(ge=1, le=64)] = 1
+    digit: Bits = 1
     word: Bits = 64
+    stages: Annotated[int, Field(ge=1, le=5)] = 3
+    leaf: Annotated[int, Field(ge=2, le=1024)] = 11
 
     @model_validator(mode="before")
     @classmethod
@@ -41,6 +43,15 @@ class AdderDesign(Section):
 
 class InverterDesign(Section):
     word: Bits = 64
+
+
+class SquarerDesign(Section):
+    count: Count = 1
+    powers: list[Bits] = Field(default=[1, 2], max_length=16)
+
+
+class RecoderDesign(Section):
+    steps: Annotated[int, Field(ge=1, le=7)] = 1
 
 
 class RegisterDesign(Section):
@@ -70,10 +81,13 @@ class Design(Section):
     method: str = "ladder"
     coordinates: str | None = None
     width: int | None = None
-    inversion: Literal["unit", "fermat"] = "unit"
+    operations: list[Literal["kp", "x25519", "x448"]] = Field(default=["kp"], min_length=1)
+    inversion: Literal["unit", "fermat", "itoh-tsujii"] | None = None
     multiplier: MultiplierDesign = MultiplierDesign()
     adder: AdderDesign = AdderDesign()
     inverter: InverterDesign = InverterDesign()
+    squarer: SquarerDesign = SquarerDesign()
+    recoder: RecoderDesign = RecoderDesign()
     registers: RegisterDesign = RegisterDesign()
     formulas: FormulaDesign = FormulaDesign()
     scheduler: SchedulerDesign = SchedulerDesign()

@@ -47,5 +47,14 @@ def _fingerprint(design: Design, curve: Curve) -> str:
     keys = design.model_dump(exclude={"name", "curve", "formulas", "scheduler"}, exclude_defaults=True)
     search = design.scheduler.model_dump(exclude={"stored"}, exclude_defaults=True)
     own_formulas = sorted(design.formulas.model_dump(exclude_none=True))
-    facts = [keys, search, own_formulas, curve.p, curve.parameters, curve.order, curve.cofactor]
+    facts = [
+        keys,
+        search,
+        own_formulas,
+        curve.form,
+        curve.polynomial or curve.p,
+        curve.parameters,
+        curve.order,
+        curve.cofactor,
+    ]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,11 +1,13 @@
 """Test vectors for a core. The engine gives the expected results."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
+import curvesmith
 from curvesmith import Curve
 from curvesmith.errors import InputError
-from curvesmith.program.block import Status
+from curvesmith.program.block import OPERATION_CODES, Status
 from curvesmith.program.interpreter import Outcome
 
 
@@ -14,7 +16,7 @@ def random_point(curve: Curve, random: Random) -> tuple[int, int]:
     for _ in range(1000):
         if curve.has_generator:
             point = random.getrandbits(curve.scalar_bits + 8) * curve.generator
-        elif (found := curve.lift_x(random.randrange(curve.p), bool(random.getrandbits(1)))) is None:
+        elif (found := curve.lift_x(random.randrange(_size(curve)), bool(random.getrandbits(1)))) is None:
             continue
         else:
             point = (curve.cofactor or 1) * found
@@ -31,10 +33,19 @@ class Vector:
     x: int
     y: int
     published: tuple[int | None, int | None] = (None, None)
+    operation: str = "kp"
+
+    @property
+    def code(self) -> int:
+        """The value of `op_i`."""
+        return OPERATION_CODES[self.operation]
 
 
 def expected(curve: Curve, vector: Vector) -> Outcome:
-    if max(vector.x, vector.y) >= curve.p:
+    if vector.operation != "kp":
+        k, u = (number.to_bytes(-(-curve.field_bits // 8), "little") for number in (vector.k, vector.x))
+        return Outcome(Status.OK, int.from_bytes(getattr(curvesmith, vector.operation)(k, u), "little"))
+    if max(vector.x, vector.y) >= _size(curve):
         return Outcome(Status.OUT_OF_RANGE)
     if not curve.contains(vector.x, vector.y):
         return Outcome(Status.NOT_ON_CURVE)
@@ -57,18 +68,27 @@ def is_right(curve: Curve, vector: Vector, outcome: Outcome) -> bool:
     return outcome == wanted and agreed
 
 
-def random_vectors(curve: Curve, count: int, seed: int = 0) -> list[Vector]:
+def random_vectors(curve: Curve, count: int, seed: int = 0, operation: str = "kp") -> list[Vector]:
     random = Random(seed)
-    return [Vector(random.getrandbits(curve.scalar_bits), *random_point(curve, random)) for _ in range(count)]
+
+    def point() -> tuple[int, int]:
+        return random_point(curve, random) if operation == "kp" else (random.getrandbits(curve.field_bits), 0)
+
+    return [
+        Vector(random.getrandbits(curve.scalar_bits), *point(), operation=operation) for _ in range(count)
+    ]
 
 
-def standard_vectors(curve: Curve) -> list[Vector]:
-    """A random job, the refusals, and the ends of the scalar's range."""
-    (first,) = random_vectors(curve, 1)
-    x, y = first.x, first.y
-    top = (1 << curve.scalar_bits) - 1
-    vectors = [first, Vector(first.k, curve.p, y)]
-    vectors += [
-        Vector(first.k, x, other) for other in range(min(3, curve.p)) if not curve.contains(x, other)
-    ][:1]
-    return vectors + [Vector(k, x, y) for k in (curve.order or 0, top)]
+def standard_vectors(curve: Curve, operations: Iterable[str] = ("kp",)) -> list[Vector]:
+    """A random job of each operation; and for kP, the refusals and the ends of the scalar's range."""
+    vectors = [random_vectors(curve, 1, operation=operation)[0] for operation in operations]
+    for first in [vector for vector in vectors if vector.operation == "kp"]:
+        k, x, y = first.k, first.x, first.y
+        vectors += [Vector(k, curve.p, y)] * (curve.polynomial is None)
+        vectors += [Vector(k, x, other) for other in range(3) if not curve.contains(x, other)][:1]
+        vectors += [Vector(end, x, y) for end in (curve.order or 0, (1 << curve.scalar_bits) - 1)]
+    return vectors
+
+
+def _size(curve: Curve) -> int:
+    return 1 << curve.field_bits if curve.polynomial else curve.p

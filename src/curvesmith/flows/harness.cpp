@@ -105,7 +105,10 @@ int main(int, char **argv) {
   const long limit = std::stol(argv[2]);
   bench.reset();
 
-  for (std::string k, x, y, expected; vectors >> k >> x >> y && std::getline(vectors, expected);) {
+  for (std::string op, k, x, y, expected; vectors >> op >> k >> x >> y && std::getline(vectors, expected);) {
+#ifdef OPERATIONS
+    assign(core.p_op__i, op);
+#endif
     assign(core.p_k__i, k);
     assign(core.p_x__i, x);
     assign(core.p_y__i, y);

@@ -64,7 +64,7 @@ def simulate(
         command = SIMULATORS[simulator](bundle, work, waves is not None)
         # The results are judged here, so the testbench's own expectations stay empty.
         (work / VECTORS).write_text(
-            "".join(f"{each.k:x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors)
+            "".join(f"{each.code} {each.k:x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors)
         )
         output = execute(command, work).stdout
         lines = re.findall(r"^(?:result .*|hung)$", output, re.MULTILINE)
@@ -85,6 +85,11 @@ def simulate(
 
 def _check_fit(bundle: Bundle, vector: Vector, place: str) -> None:
     manifest = bundle.manifest
+    if vector.operation not in manifest.operations:
+        raise InputError(
+            f"{place}this core has no operation '{vector.operation}', only {', '.join(manifest.operations)}; "
+            "build it with the design key `operations`"
+        )
     if not 0 <= vector.k < 1 << manifest.scalar_bits:
         raise InputError(
             f"{place}the scalar does not fit the core's port, which takes 0 to 2^{manifest.scalar_bits} - 1; "
@@ -105,7 +110,7 @@ def _judged(bundle: Bundle, vector: Vector, line: str) -> SimulatedRun:
     except ValueError:
         return SimulatedRun(vector, None, cycles, "the outputs have unknown bits")
 
-    problem = None
+    problem, usual = None, manifest.operation_cycles[vector.operation]
     if not is_right(bundle.curve, vector, outcome):
         wanted = expected(bundle.curve, vector)
         if wanted == outcome:
@@ -114,10 +119,6 @@ def _judged(bundle: Bundle, vector: Vector, line: str) -> SimulatedRun:
             problem = "the engine gives " + (
                 f"({wanted.x:#x}, {wanted.y:#x})" if wanted.status is Status.OK else wanted.status.meaning
             )
-    elif (
-        manifest.constant_time
-        and outcome.status in (Status.OK, Status.INFINITY)
-        and cycles != manifest.cycles
-    ):
-        problem = f"a job of this constant-time core takes {manifest.cycles} cycles"
+    elif manifest.constant_time and outcome.status in (Status.OK, Status.INFINITY) and cycles != usual:
+        problem = f"a job of this constant-time core takes {usual} cycles"
     return SimulatedRun(vector, outcome, cycles, problem)

@@ -1,38 +1,63 @@
-"""What every method starts from: the curve, the choice of formulas, and the checks on the input point."""
+"""What every method starts from: the curve in a model that suits it, the checks on P, and the way out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from curvesmith import Curve, formulas
-from curvesmith.errors import InputError
-from curvesmith.field import PrimeField
-from curvesmith.formulas import Case, Coordinates, Formula, Ladder
+from curvesmith.field import Field
+from curvesmith.formulas import Formula, Ladder
+from curvesmith.methods.models import Affine, Model, field_of, models
 from curvesmith.program.block import Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.structure import Body, If, Stop
 
-Point = tuple[Value, ...]
-
-#: The input point, in affine coordinates.
+#: The input point, in the model's affine coordinates.
 X, Y = Variable("x"), Variable("y")
 #: Set when a check has failed, which is public.
 REFUSED = Variable("refused", Kind.FLAG)
 STOP_IF_REFUSED = If(REFUSED, (Stop(),))
 
+#: P is an affine neutral element, which the model has at infinity. X and Y then mean nothing.
+_NEUTRAL = Variable("P is neutral", Kind.FLAG)
+
 
 @dataclass(frozen=True)
 class Job:
-    """`coordinates` and `width` are None where the method may choose; `formulas` are the user's own."""
+    """`coordinates` and `width` are None where the method may choose. `sources` names the user's formulas."""
 
     curve: Curve
+    method: str
     coordinates: str | None = None
     width: int | None = None
-    formulas: Mapping[str, Formula | Ladder] = field(default_factory=dict)
+    sources: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
-    def field(self) -> PrimeField:
-        return PrimeField(self.curve.p)
+    def field(self) -> Field:
+        return field_of(self.curve)
+
+    @cached_property
+    def model(self) -> Model:
+        """The nearest model that has what the design asks for."""
+
+        def suits(model: Model) -> bool:
+            ladders = formulas.ladder_names(model.shape)
+            names = formulas.coordinate_names(model.shape)
+            if self.coordinates is not None:
+                return self.coordinates in names
+            if self.method == "ladder" and set(self.sources) <= {"ladder"}:
+                return bool(ladders)
+            return names != ladders
+
+        candidates = models(self.curve)
+        return next(filter(suits, candidates), candidates[0])
+
+    @cached_property
+    def formulas(self) -> Mapping[str, Formula | Ladder]:
+        return {
+            operation: formulas.load(source, shape=self.model.shape, operation=operation)
+            for operation, source in self.sources.items()
+        }
 
     @property
     def has_odd_order(self) -> bool:
@@ -43,102 +68,39 @@ class Job:
     def block(self, name: str) -> Builder:
         return Builder(name, self.field)
 
-    def parameters(self, block: Builder) -> dict[str, Value]:
-        return {name: block.constant(value) for name, value in self.curve.parameters.items()}
+    def parameters(self, block: Builder, formula: Formula | Ladder | None = None) -> dict[str, Value]:
+        """The model's parameters, with any roots of them that the formula uses."""
+        constants = formula.constants(self.field, self.model.constants) if formula else self.model.constants
+        return {name: block.constant(value) for name, value in constants.items()}
 
     def checks(self) -> Body:
         """Reads P into X and Y, and stops unless it is on the curve. The scalar is recoded meanwhile."""
         block = self.block("checks")
-        block.recode()
-        x, y = (block.emit(Op.INPUT, attribute=port) for port in "xy")
-        a, b = self.parameters(block).values()
-        out_of_range = ~block.all_of(block.emit(Op.IN_RANGE, attribute=port) for port in "xy")
-        off_curve = ~(y * y).equals((x * x + a) * x + b)
-        block.report(Status.OUT_OF_RANGE, out_of_range)
-        block.report(Status.NOT_ON_CURVE, off_curve)
-        block.assign((X, Y, REFUSED), (x, y, out_of_range | off_curve))
+        self.check(block)
         return block.build(), STOP_IF_REFUSED
 
-    def group(self, method: str, default: str, objection: Callable[[Formula], str | None]) -> "Group":
-        """The cheapest formulas to which the method has no objection."""
-        own = [each.coordinates.name for each in self.formulas.values() if isinstance(each, Formula)]
-        if "ladder" in self.formulas or self.coordinates in formulas.ladder_names(self.curve.form):
-            raise InputError(f"method '{method}' cannot use a ladder's formulas; choose method 'ladder'")
-        system = formulas.coordinates(self.curve.form, self.coordinates or next(iter(own), default))
+    def check(self, block: Builder) -> None:
+        block.recode()
+        x, y = (block.emit(Op.INPUT, attribute=port) for port in "xy")
+        out_of_range = ~block.all_of(block.emit(Op.IN_RANGE, attribute=port) for port in "xy")
+        off_curve = ~self.model.is_on_curve(x, y)
+        block.report(Status.OUT_OF_RANGE, out_of_range)
+        block.report(Status.NOT_ON_CURVE, off_curve)
+        block[REFUSED] = out_of_range | off_curve
+        block.assign((X, Y, _NEUTRAL), self.model.enter(x, y))
 
-        def reason(formula: Formula) -> str | None:
-            if formula.coordinates is not system:
-                return f"it is for {formula.coordinates.name} coordinates"
-            if not formula.fits(self.field, self.curve.parameters):
-                return f"its assumptions do not hold on {self.curve.name}"
-            return objection(formula)
+    def refuse(self, status: Status, flag: Value) -> Value:
+        """Reports a fault of the model's point, unless that only stands in for the neutral element."""
+        flag &= ~self._is_neutral(flag.builder)
+        flag.builder.report(status, flag)
+        return flag
 
-        def choose(operation: str) -> Formula:
-            chosen = self.formulas.get(operation)
-            offered = (
-                [chosen]
-                if isinstance(chosen, Formula)
-                else formulas.library(self.curve.form, system.name, operation)
-            )
-            if usable := [formula for formula in offered if reason(formula) is None]:
-                return min(usable, key=lambda formula: formula.products)
-            reasons = "; ".join(f"{formula.name}: {reason(formula)}" for formula in offered)
-            raise InputError(
-                f"method '{method}' has no {operation} that it can use in {system.name} coordinates "
-                f"({reasons}); leave `coordinates` and `formulas` unset, or choose another method"
-            )
+    def release(self, result: Affine) -> None:
+        """Ends the job with a point of the model."""
+        block = result.x.builder
+        x, y, infinite = self.model.leave(result._replace(infinite=result.infinite | self._is_neutral(block)))
+        block.report(Status.INFINITY, infinite)
+        block.output(x, y)
 
-        return Group(self, system, choose("doubling"), choose("addition"))
-
-
-def unhandled(formula: Formula, handled: frozenset[Case], *, affine_addend: bool = False) -> str | None:
-    """Why a method that deals with the `handled` exceptions cannot use the formula, if it cannot."""
-    if formula.affine_inputs - ({2} if affine_addend else set()):
-        return "it needs an affine input"
-    if cases := formula.exceptions - handled:
-        return f"it fails on these inputs: {', '.join(sorted(case.value for case in cases))}"
-    return None
-
-
-@dataclass(frozen=True)
-class Group:
-    """The curve's points in one coordinate system, as values of a block."""
-
-    job: Job
-    system: Coordinates
-    doubling: Formula
-    addition: Formula
-
-    def variables(self, name: str) -> tuple[Variable, ...]:
-        return tuple(Variable(f"{name}.{variable}") for variable in self.system.variables)
-
-    def base(self, block: Builder) -> Point:
-        return self.system.lift(block.integer, self.job.parameters(block), block[X], block[Y])
-
-    def neutral(self, block: Builder) -> Point:
-        return self.system.neutral(block.integer, self.job.parameters(block))
-
-    def double(self, point: Point) -> Point:
-        block = point[0].builder
-        return self.doubling.apply(block.integer, self.job.parameters(block), point)
-
-    def add(self, first: Point, second: Point) -> Point:
-        block = first[0].builder
-        return self.addition.apply(block.integer, self.job.parameters(block), first, second)
-
-    def negated_if(self, flag: Value, point: Point) -> Point:
-        block = flag.builder
-        return select(flag, self.system.negate(block.integer, self.job.parameters(block), point), point)
-
-    def is_infinity(self, point: Point) -> Value:
-        return point[self.system.denominator].is_zero()
-
-    def release(self, point: Point) -> None:
-        """Ends the job with the point as its result."""
-        block = point[0].builder
-        block.report(Status.INFINITY, self.is_infinity(point))
-        block.output(*self.system.affine(block.integer, self.job.parameters(block), point))
-
-
-def select(flag: Value, if_set: Sequence[Value], if_clear: Sequence[Value]) -> Point:
-    return tuple(flag.select(a, b) for a, b in zip(if_set, if_clear, strict=True))
+    def _is_neutral(self, block: Builder) -> Value:
+        return block[_NEUTRAL] if self.model.maps else block.flag(False)

@@ -1,7 +1,8 @@
 """The Montgomery ladder, in constant time: the same step for every bit, between two swaps.
 
-A curve with a prime order of 11 or more gets the co-Z ladder, on a padded scalar that meets none of
-its exceptions. Any other gets a ladder of complete additions, which needs to know no order.
+A Weierstrass curve over GF(p) with a prime order of 11 or more gets the co-Z ladder, on a padded
+scalar that meets none of its exceptions. Montgomery and binary curves get an x-only ladder, and any
+other a ladder of complete additions; those need to know no order.
 """
 
 from collections.abc import Iterable
@@ -9,8 +10,11 @@ from collections.abc import Iterable
 from curvesmith import formulas
 from curvesmith.errors import InputError
 from curvesmith.formulas import Case, Ladder
-from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job, X, Y, select, unhandled
-from curvesmith.program.block import DigitField, Kind, Status, Variable
+from curvesmith.formulas.expressions import Ring
+from curvesmith.methods.group import choose_group, select, unhandled
+from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job, X, Y
+from curvesmith.methods.models import Affine
+from curvesmith.program.block import Block, DigitField, Kind, Op, Scalar, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.digits import FixedDigits, PaddedDigits
 from curvesmith.program.structure import Body, Program, Repeat
@@ -26,21 +30,45 @@ Pairs = Iterable[tuple[Variable, Variable]]
 def program(job: Job) -> Program:
     if job.width is not None:
         raise InputError("method 'ladder' takes one bit at a time; leave `width` unset")
-    curve = job.curve
+    curve, shape = job.curve, job.model.shape
     order = curve.order if curve.order_is_prime and (curve.order or 0) >= _SMALLEST_ORDER else None
-    chosen = job.formulas.get("ladder")
-    if chosen is None and job.coordinates in formulas.ladder_names(curve.form):
-        chosen = formulas.ladder(curve.form, job.coordinates or "")
-    elif chosen is None and job.coordinates is None and not job.formulas and order:
-        chosen = formulas.ladder(curve.form, "co-z")
-    if not isinstance(chosen, Ladder):
+    ladder = job.formulas.get("ladder")
+    if ladder is None and not job.sources:
+        offered = [formulas.ladder(shape, name) for name in formulas.ladder_names(shape)]
+        usable = (each for each in offered if job.coordinates is None and (order or not each.padded))
+        ladder = next((each for each in offered if each.name == job.coordinates), next(usable, None))
+    if not isinstance(ladder, Ladder):
         return _complete_ladder(job)
-    if order is None or not chosen.fits(job.field, curve.parameters):
+
+    rungs = Rungs(job, ladder)
+    if not ladder.padded:
+        body = (*job.checks(), *rungs.plain())
+        return Program(job.field, FixedDigits(curve.scalar_bits), {"kp": body}, constant_time=True)
+    if order is None:
         raise InputError(
-            f"the {chosen.name} ladder needs a curve that meets its assumptions and has a prime order of "
-            f'{_SMALLEST_ORDER} or more; on {curve.name}, use coordinates = "homogeneous"'
+            f"the {ladder.name} ladder needs a prime order of {_SMALLEST_ORDER} or more; "
+            f'on {curve.name}, use coordinates = "homogeneous"'
         )
-    return _padded_ladder(job, chosen, order)
+    digits = PaddedDigits(curve.scalar_bits, order)
+    return Program(job.field, digits, {"kp": (*job.checks(), *rungs.padded(digits))}, constant_time=True)
+
+
+def key_agreement(job: Job, operation: str) -> Program:
+    """kP, and X25519 or X448 (RFC 7748): u alone, of the curve or its twist, and a clamped scalar."""
+    wanted = {"x25519": "Curve25519", "x448": "Curve448"}[operation]
+    if (
+        job.curve.name != wanted
+        or job.method != "ladder"
+        or job.coordinates not in (None, "xz")
+        or job.sources
+    ):
+        raise InputError(
+            f"operation '{operation}' needs curve {wanted} and method 'ladder', with its own formulas"
+        )
+    rungs = Rungs(job, formulas.ladder("montgomery", "xz"))
+    digits = FixedDigits(job.curve.scalar_bits, cleared=(job.curve.cofactor or 1).bit_length() - 1)
+    entries = {"kp": (*job.checks(), *rungs.plain()), operation: rungs.abscissa()}
+    return Program(job.field, digits, entries, constant_time=True)
 
 
 def _swap(block: Builder, flag: Value, pairs: Pairs) -> None:
@@ -57,65 +85,104 @@ def _take_bit(block: Builder, pairs: Pairs) -> None:
     block[_BIT] = bit
 
 
-def _padded_ladder(job: Job, ladder: Ladder, order: int) -> Program:
-    digits = PaddedDigits(job.curve.scalar_bits, order)
-    state = {name: Variable(name) for name in ladder.state}
-    pairs = [(state[first], state[second]) for first, second in ladder.swaps]
+class Rungs:
+    """The start and the step of a ladder that has formulas of its own, and the ways to run and end it."""
 
-    def read(block: Builder) -> dict[str, Value]:
-        return {name: block[variable] for name, variable in state.items()}
+    def __init__(self, job: Job, ladder: Ladder) -> None:
+        self._job = job
+        self._ladder = ladder
+        self._state = {name: Variable(name) for name in ladder.state}
+        self._pairs = [(self._state[first], self._state[second]) for first, second in ladder.swaps]
 
-    def write(block: Builder, values: dict[str, Value]) -> None:
-        block.assign([state[name] for name in values], list(values.values()))
-
-    block = job.block("ladder start")
-    write(block, ladder.start(block.integer, job.parameters(block), block[X], block[Y]))
-    block[_BIT] = block.flag(True)
-    start = block.build()
-
-    block = job.block("ladder step")
-    _take_bit(block, pairs)
-    write(block, ladder.step(block.integer, job.parameters(block), read(block), block[X], block[Y]))
-    step = block.build()
-
-    # Reducing k by the order is right only for a point of the subgroup.
-    subgroup_test: Body = ()
-    if job.curve.cofactor != 1:
-        public = job.block("subgroup scalar")
-        public.recode(public=True)
-        block = job.block("subgroup test")
-        _swap(block, ~block[_BIT], pairs)
-        zero, nonzero = ladder.subgroup(block.integer, job.parameters(block), read(block))
-        block[REFUSED] = ~block.all_of(
-            [*(each.is_zero() for each in zero), *(~each.is_zero() for each in nonzero)]
+        block = job.block("ladder start")
+        block[_BIT] = block.flag(True)
+        self._start = self._with_state(block, ladder.start(*self._ring(block), block[X], block[Y]))
+        block = job.block("ladder step")
+        _take_bit(block, self._pairs)
+        self._step = self._with_state(
+            block, ladder.step(*self._ring(block), self._read(block), block[X], block[Y])
         )
-        block.report(Status.NOT_IN_SUBGROUP, block[REFUSED])
+
+    def plain(self) -> Body:
+        """Over every bit of k. The ending's exceptions are selected away."""
+        block = self._unswapped("ladder end")
+        base = block[X], block[Y]
+        special = self._ladder.special(*self._ring(block), self._read(block), *base)
+        neutral, opposite, order_two = (value.is_zero() for value in special)
+        negated = formulas.negate(self._job.model.shape, block.integer, *base)
+        x, y = select(opposite | order_two, negated, self._end(block))
+        self._job.release(Affine(x, y, (order_two & ~block[_BIT]) | (~order_two & neutral)))
+        return (*self._climb(self._job.curve.scalar_bits), block.build())
+
+    def padded(self, digits: PaddedDigits) -> Body:
+        job = self._job
+        block = self._unswapped("ladder end")
+        x, y = self._end(block)
+        zero = block.digit(DigitField.SCALAR_ZERO)
+        for divisor in block.divisors:
+            job.refuse(Status.FAULT, divisor.is_zero() & ~zero)
+        job.release(Affine(x, block.digit(DigitField.SCALAR_NEGATED).select(-y, y), zero))
+        body = (*self._climb(digits.count()), block.build())
+        if job.curve.cofactor == 1:
+            return body
+
+        # Reducing k by the order is right only for a point of the subgroup.
+        public = job.block("subgroup scalar")
+        public.recode(Scalar.PUBLIC)
+        block = self._unswapped("subgroup test")
+        zeros, others = self._ladder.subgroup(*self._ring(block), self._read(block))
+        inside = block.all_of([*(each.is_zero() for each in zeros), *(~each.is_zero() for each in others)])
+        block[REFUSED] = job.refuse(Status.NOT_IN_SUBGROUP, ~inside)
         block.recode()
-        steps = Repeat(digits.count(public=True), (step,))
-        subgroup_test = (public.build(), start, steps, block.build(), STOP_IF_REFUSED)
+        return (
+            public.build(),
+            *self._climb(digits.count(Scalar.PUBLIC)),
+            block.build(),
+            STOP_IF_REFUSED,
+            *body,
+        )
 
-    block = job.block("ladder end")
-    _swap(block, ~block[_BIT], pairs)
-    constants = job.curve.parameters
-    x, y = ladder.end(
-        block.integer, job.parameters(block), constants, job.field, read(block), block[X], block[Y]
-    )
-    block.report(Status.INFINITY, block.digit(DigitField.SCALAR_ZERO))
-    for divisor in block.divisors:
-        block.report(Status.FAULT, divisor.is_zero())
-    block.output(x, block.digit(DigitField.SCALAR_NEGATED).select(-y, y))
+    def abscissa(self) -> Body:
+        first = self._job.block("clamping")
+        first.recode(Scalar.CLAMPED)
+        first[X] = first.emit(Op.RESIDUE, attribute="x")
+        last = self._unswapped("abscissa")
+        last.output(self._ladder.abscissa(*self._ring(last), self._read(last)), last.integer(0))
+        return first.build(), *self._climb(self._job.curve.scalar_bits), last.build()
 
-    body = (*job.checks(), *subgroup_test, start, Repeat(digits.count(), (step,)), block.build())
-    return Program(job.field, digits, body, constant_time=True)
+    def _climb(self, steps: int) -> Body:
+        return self._start, Repeat(steps, (self._step,))
+
+    def _ring(self, block: Builder) -> tuple[Ring[Value], dict[str, Value]]:
+        return block.integer, self._job.parameters(block, self._ladder)
+
+    def _read(self, block: Builder) -> dict[str, Value]:
+        return {name: block[variable] for name, variable in self._state.items()}
+
+    def _with_state(self, block: Builder, values: dict[str, Value]) -> Block:
+        block.assign([self._state[name] for name in values], list(values.values()))
+        return block.build()
+
+    def _unswapped(self, name: str) -> Builder:
+        block = self._job.block(name)
+        _swap(block, ~block[_BIT], self._pairs)
+        return block
+
+    def _end(self, block: Builder) -> tuple[Value, Value]:
+        job = self._job
+        return self._ladder.end(
+            *self._ring(block), job.model.constants, job.field, self._read(block), block[X], block[Y]
+        )
 
 
 def _complete_ladder(job: Job) -> Program:
     # The addends always differ by P, so a formula that fails only on a difference of order two
     # fails only for that P; and then the last bit decides the answer.
     def handled(operation: str) -> frozenset[Case]:
-        return frozenset({Case.ORDER_TWO} if operation == "addition" or job.has_odd_order else ())
+        is_safe = job.has_odd_order or (operation == "addition" and job.model.shape == "weierstrass")
+        return frozenset({Case.ORDER_TWO} if is_safe else ())
 
-    group = job.group("ladder", "homogeneous", lambda formula: unhandled(formula, handled(formula.operation)))
+    group = choose_group(job, lambda formula: unhandled(formula, handled(formula.operation)))
     digits = FixedDigits(job.curve.scalar_bits)
     low, high = group.variables("R0"), group.variables("R1")
     pairs = list(zip(low, high, strict=True))
@@ -136,4 +203,4 @@ def _complete_ladder(job: Job) -> Program:
     group.release(result)
 
     body = (*job.checks(), start.build(), Repeat(digits.count, (step.build(),)), end.build())
-    return Program(job.field, digits, body, constant_time=True)
+    return Program(job.field, digits, {"kp": body}, constant_time=True)

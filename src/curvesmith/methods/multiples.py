@@ -1,7 +1,8 @@
 """A table of multiples of P, in registers, that a digit indexes."""
 
 from curvesmith.errors import InputError
-from curvesmith.methods.job import Group, Point
+from curvesmith.methods.group import Group, Point
+from curvesmith.methods.job import Job
 from curvesmith.program.block import DigitField, Variable, table
 from curvesmith.program.builder import Builder
 
@@ -9,10 +10,13 @@ from curvesmith.program.builder import Builder
 WIDEST = 7
 
 
-def checked_width(method: str, width: int | None, default: int) -> int:
-    if width is not None and not 2 <= width <= WIDEST:
-        raise InputError(f"method '{method}' on a core takes a width from 2 to {WIDEST}, not {width}")
-    return width or default
+def checked_width(job: Job, *, fixed: int | None = None) -> int:
+    """The design's window width, or the one that is `fixed` by the method's name."""
+    if fixed and job.width is not None:
+        raise InputError(f"method '{job.method}' has a fixed width; leave `width` unset")
+    if job.width is not None and not 2 <= job.width <= WIDEST:
+        raise InputError(f"method '{job.method}' on a core takes a width from 2 to {WIDEST}, not {job.width}")
+    return fixed or job.width or 4
 
 
 class Multiples:

@@ -6,11 +6,12 @@ use incomplete formulas, and branch to repair the rare exceptional sum.
 
 from collections.abc import Mapping
 
-from curvesmith.errors import InputError
 from curvesmith.formulas import Case, Formula
-from curvesmith.methods.job import Group, Job, Point, select, unhandled
+from curvesmith.methods.group import Group, Point, choose_group, select, unhandled
+from curvesmith.methods.job import Job
+from curvesmith.methods.models import Affine
 from curvesmith.methods.multiples import Multiples, checked_width
-from curvesmith.program.block import Block, DigitField, Kind, Status, Variable
+from curvesmith.program.block import Block, DigitField, Kind, Op, Variable
 from curvesmith.program.builder import Builder
 from curvesmith.program.digits import SparseDigits
 from curvesmith.program.structure import Body, If, Program, Statement, Stop, While
@@ -28,13 +29,9 @@ _ZERO, _MORE, _ADD, _SUSPECT, _WAS_INFINITY, _EQUAL = (
 )
 
 
-def program(job: Job, recoding: str) -> Program:
-    width, signed = RECODINGS[recoding]
-    if width is None:
-        width = checked_width(recoding, job.width, 4)
-    elif job.width is not None:
-        raise InputError(f"method '{recoding}' has a fixed width; leave `width` unset, or use method 'wnaf'")
-    digits = SparseDigits(job.curve.scalar_bits, recoding, width, signed)
+def program(job: Job) -> Program:
+    width, signed = RECODINGS[job.method]
+    digits = SparseDigits(job.curve.scalar_bits, job.method, checked_width(job, fixed=width), signed)
 
     def objection(formula: Formula) -> str | None:
         handled = {Case.ORDER_TWO} if job.has_odd_order else set()
@@ -44,10 +41,9 @@ def program(job: Job, recoding: str) -> Program:
             handled.add(Case.NEUTRAL_INPUT)
         return unhandled(formula, frozenset(handled), affine_addend=digits.entries == 1)
 
-    group = job.group(recoding, "jacobian", objection)
-    return Program(
-        job.field, digits, (*job.checks(), *_DoubleAndAdd(group, digits).body()), constant_time=False
-    )
+    group = choose_group(job, objection, weierstrass="jacobian")
+    body = (*job.checks(), *_DoubleAndAdd(group, digits).body())
+    return Program(job.field, digits, {"kp": body}, constant_time=False)
 
 
 class _DoubleAndAdd:
@@ -69,7 +65,12 @@ class _DoubleAndAdd:
         group, total = self._group, self._total
         test = self._job.block("zero test")
         test[_ZERO] = test.digit(DigitField.SCALAR_ZERO)
-        test.report(Status.INFINITY, test[_ZERO])
+        nothing = self._job.block("neutral result")
+        neutral = group.neutral(nothing)
+        if group.system.has_infinity:
+            self._job.release(Affine(neutral[0], neutral[0], nothing.flag(True)))
+        else:
+            group.release(neutral)
 
         first = self._job.block("first digit")  # never negative
         first.assign(total, self._multiple(first))
@@ -94,7 +95,14 @@ class _DoubleAndAdd:
             (doubling.build(), If(_ADD, self._addition, density)),
             self._digits.bits - 2 + self._digits.signed,
         )
-        return test.build(), If(_ZERO, (Stop(),)), *self._table(), first.build(), loop, end.build()
+        return (
+            test.build(),
+            If(_ZERO, (nothing.build(), Stop())),
+            *self._table(),
+            first.build(),
+            loop,
+            end.build(),
+        )
 
     def _multiple(self, block: Builder) -> Point:
         return self._multiples.of_digit(block) if self._multiples else self._group.base(block)
@@ -105,13 +113,13 @@ class _DoubleAndAdd:
             block[_ADD] &= ~self._group.is_infinity(addend)
 
     def _get_addend(self, block: Builder) -> Point:
-        """A. Without a table, a coordinate that is the same for P and −P needs no variable."""
+        """A. Without a table, a constant, x or y that is the same for P and −P needs no variable."""
         if self._multiples:
             return block.read(self._addend)
         base = self._group.base(block)
         opposite = self._group.negated_if(block.flag(self._digits.signed), base)
         return tuple(
-            a if a == b else block[variable]
+            a if a == b and (a.constant is not None or a.node.op is Op.READ) else block[variable]
             for a, b, variable in zip(base, opposite, self._addend, strict=True)
         )
 

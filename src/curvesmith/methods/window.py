@@ -2,7 +2,8 @@
 
 from curvesmith.errors import InputError
 from curvesmith.formulas import Case
-from curvesmith.methods.job import Job, unhandled
+from curvesmith.methods.group import choose_group, unhandled
+from curvesmith.methods.job import Job
 from curvesmith.methods.multiples import Multiples, checked_width
 from curvesmith.program.block import DigitField, Status
 from curvesmith.program.digits import FixedDigits
@@ -10,14 +11,13 @@ from curvesmith.program.structure import Program, Repeat, Statement
 
 
 def program(job: Job) -> Program:
-    width = checked_width("window", job.width, 4)
+    width = checked_width(job)
     digits = FixedDigits(job.curve.scalar_bits, width, signed=True)
     # A subgroup of odd order holds no point of order two. Outside it, a formula that then gives all
     # zeros keeps giving them, and the core can refuse the point.
     odd_subgroup = (job.curve.order or 0) % 2 == 1
-    group = job.group(
-        "window",
-        "homogeneous",
+    group = choose_group(
+        job,
         lambda formula: unhandled(
             formula,
             frozenset({Case.ORDER_TWO})
@@ -59,10 +59,9 @@ def program(job: Job) -> Program:
 
     end = job.block("result")
     if may_fail:
-        end.report(Status.NOT_IN_SUBGROUP, end.all_of(value.is_zero() for value in end.read(total)))
+        job.refuse(Status.NOT_IN_SUBGROUP, end.all_of(value.is_zero() for value in end.read(total)))
     group.release(end.read(total))
 
     loop = Repeat(digits.count - 1, (Repeat(width - 1, (doubling.build(),)), addition.build()))
-    return Program(
-        job.field, digits, (*job.checks(), *table, first.build(), loop, end.build()), constant_time=True
-    )
+    body = (*job.checks(), *table, first.build(), loop, end.build())
+    return Program(job.field, digits, {"kp": body}, constant_time=True)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.program.block import Op
 
 
 @cache
-def operations(field: PrimeField) -> Mapping[Op, Callable[..., int]]:
+def operations(field: Field) -> Mapping[Op, Callable[..., int]]:
     return {
         Op.ADD: field.add,
         Op.SUBTRACT: field.subtract,

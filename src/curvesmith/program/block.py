@@ -11,7 +11,7 @@ class Kind(Enum):
 
     FIELD = "field element"
     FLAG = "flag"
-    INDEX = "table index"
+    INDEX = "small number"
 
 
 class Status(IntEnum):
@@ -40,6 +40,20 @@ class DigitField(IntEnum):
     MORE = 3
     SCALAR_ZERO = 4
     SCALAR_NEGATED = 5
+    POSITION = 6
+
+
+class Scalar(IntEnum):
+    """What a digit source is to recode. Each source has SECRET, and at most one other."""
+
+    SECRET = 0  # k
+    PUBLIC = 1  # a constant of the source
+    CLAMPED = 2  # k, with its top bit set and its lowest cleared
+    BITS = 3  # k in plain bits, whatever else the source does
+
+
+#: The value of `op_i` for each operation.
+OPERATION_CODES: Mapping[str, int] = {"kp": 0, "x25519": 1, "x448": 1}
 
 
 @dataclass(frozen=True)
@@ -67,19 +81,25 @@ class Op(Enum):
     READ = auto()  # the Variable, as it was when the block began
     CONSTANT = auto()  # the field element
     INPUT = auto()  # "x" or "y"
+    RESIDUE = auto()  # "x" or "y": the port's number reduced into the field, where INPUT needs it in range
+    IS_OPERATION = auto()  # a code: whether `op_i` asks for it
     IN_RANGE = auto()  # "x" or "y": whether the port holds a field element
     ADD = auto()
     SUBTRACT = auto()
     NEGATE = auto()
     HALVE = auto()
     MULTIPLY = auto()
+    FROBENIUS = auto()  # in a binary field, the number of squarings
+    FROBENIUS_BY = auto()  # the same, with that number as an operand
+    ENTER_BASIS = auto()  # lowering adds these two
+    LEAVE_BASIS = auto()
     INVERT = auto()  # the inverse of zero is zero
     IS_ZERO = auto()
     EQUAL = auto()
     SELECT = auto()
     LOOKUP = auto()  # the Table, as it was when the block began
     LOGIC = auto()  # a truth table whose bit 2b + a is the result; missing operands are 0
-    RECODE = auto()  # true for the digit source's public scalar, false for k
+    RECODE = auto()  # the Scalar
     NEXT_DIGIT = auto()
     DIGIT = auto()  # the DigitField
     REPORT = auto()  # the Status, which stays if the flag is set and none was reported before
@@ -93,12 +113,18 @@ SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
     Op.READ: ((), _FIELD),
     Op.CONSTANT: ((), _FIELD),
     Op.INPUT: ((), _FIELD),
+    Op.RESIDUE: ((), _FIELD),
+    Op.IS_OPERATION: ((), _FLAG),
     Op.IN_RANGE: ((), _FLAG),
     Op.ADD: ((_FIELD, _FIELD), _FIELD),
     Op.SUBTRACT: ((_FIELD, _FIELD), _FIELD),
     Op.NEGATE: ((_FIELD,), _FIELD),
     Op.HALVE: ((_FIELD,), _FIELD),
     Op.MULTIPLY: ((_FIELD, _FIELD), _FIELD),
+    Op.FROBENIUS: ((_FIELD,), _FIELD),
+    Op.FROBENIUS_BY: ((_FIELD, Kind.INDEX), _FIELD),
+    Op.ENTER_BASIS: ((_FIELD,), _FIELD),
+    Op.LEAVE_BASIS: ((_FIELD,), _FIELD),
     Op.INVERT: ((_FIELD,), _FIELD),
     Op.IS_ZERO: ((_FIELD,), _FLAG),
     Op.EQUAL: ((_FIELD, _FIELD), _FLAG),
@@ -128,7 +154,7 @@ class Node(NamedTuple):
         if self.op is Op.READ:
             variable: Variable = self.attribute
             return variable.kind
-        if self.op is Op.DIGIT and self.attribute is DigitField.INDEX:
+        if self.op is Op.DIGIT and self.attribute in (DigitField.INDEX, DigitField.POSITION):
             return Kind.INDEX
         return SIGNATURES[self.op][1]
 

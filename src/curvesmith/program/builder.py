@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from curvesmith.errors import InputError
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.program.arithmetic import operations
-from curvesmith.program.block import EFFECTS, Block, DigitField, Node, Op, Status, Table, Variable
+from curvesmith.program.block import EFFECTS, Block, DigitField, Node, Op, Scalar, Status, Table, Variable
 
 _COMMUTATIVE = frozenset({Op.ADD, Op.MULTIPLY, Op.EQUAL})
 _AND, _OR, _XOR, _NOT, _FALSE, _TRUE = 0b1000, 0b1110, 0b0110, 0b0101, 0b0000, 0b1111
@@ -58,6 +58,12 @@ class Value:
     def __invert__(self) -> "Value":
         return self.builder.emit(Op.LOGIC, self, attribute=_NOT)
 
+    def frobenius(self, count: "int | Value") -> "Value":
+        """In a binary field, this value squared `count` times."""
+        if isinstance(count, Value):
+            return self.builder.emit(Op.FROBENIUS_BY, self, count)
+        return self.builder.emit(Op.FROBENIUS, self, attribute=count)
+
     def is_zero(self) -> "Value":
         return self.builder.emit(Op.IS_ZERO, self)
 
@@ -86,7 +92,7 @@ class Value:
 class Builder:
     """Collects the nodes of one block. A variable that was assigned reads as its new value."""
 
-    def __init__(self, name: str, field: PrimeField) -> None:
+    def __init__(self, name: str, field: Field) -> None:
         self.name = name
         self.field = field
         self.nodes: list[Node] = []
@@ -141,8 +147,8 @@ class Builder:
     def lookup(self, entries: Table, index: Value) -> Value:
         return self[entries[0]] if len(entries) == 1 else self.emit(Op.LOOKUP, index, attribute=entries)
 
-    def recode(self, *, public: bool = False) -> None:
-        self.emit(Op.RECODE, attribute=public)
+    def recode(self, scalar: Scalar = Scalar.SECRET) -> None:
+        self.emit(Op.RECODE, attribute=scalar)
 
     def next_digit(self) -> None:
         self.emit(Op.NEXT_DIGIT)
@@ -179,6 +185,8 @@ class Builder:
             if flag.truth is None:
                 return if_set if if_set == if_clear else None
             return if_set if flag.truth else if_clear
+        if self.field.characteristic == 2 and (simpler := self._fold_binary(op, operands, attribute)):
+            return simpler
         if op not in self._arithmetic:
             return None
         known = [value for value in (operand.constant for operand in operands) if value is not None]
@@ -188,6 +196,20 @@ class Builder:
         if op is Op.NEGATE and operands[0].node.op is Op.NEGATE:
             return Value(self, operands[0].node.operands[0])
         return self._fold_pair(op, *operands) if len(operands) == 2 else None
+
+    def _fold_binary(self, op: Op, operands: Sequence[Value], attribute: Any) -> Value | None:
+        """In characteristic two, signs vanish, squaring is linear, and every bit pattern is an element."""
+        if op is Op.IN_RANGE:
+            return self.flag(True)
+        if op is Op.NEGATE or (op is Op.FROBENIUS and attribute == 0):
+            return operands[0]
+        if op is Op.SUBTRACT:
+            return operands[0] + operands[1]
+        if op in (Op.ADD, Op.MULTIPLY) and operands[0] == operands[1]:
+            return self.constant(0) if op is Op.ADD else operands[0].frobenius(1)
+        if op is Op.FROBENIUS and (known := operands[0].constant) is not None:
+            return self.constant(self.field.frobenius(known, attribute))
+        return None
 
     def _fold_pair(self, op: Op, a: Value, b: Value) -> Value | None:
         if op in _COMMUTATIVE and (a.constant is not None or a.node.op is Op.NEGATE) and b.constant is None:

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from curvesmith import recode
-from curvesmith.program.block import DigitField
+from curvesmith.program.block import DigitField, Scalar
 
 
 @dataclass(frozen=True)
 class Recoding:
-    """A recoded scalar, most significant digit first."""
+    """A recoded scalar, most significant digit first. With `positions`, the zeros are left out."""
 
     digits: Sequence[int]
     zero: bool = False
     negated: bool = False
+    positions: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,17 @@ class DigitSource(ABC):
     bits: int
 
     @abstractmethod
-    def recode(self, k: int, *, public: bool = False) -> Recoding: ...
+    def recode(self, k: int, scalar: Scalar = Scalar.SECRET) -> Recoding: ...
 
     @property
     def entries(self) -> int:
         """The size of the table that the digits index."""
         return 1
+
+    @property
+    def largest_index(self) -> int:
+        """The largest index or position of a digit."""
+        return self.entries - 1
 
     def index(self, digit: int) -> int:
         return 0
@@ -37,10 +43,14 @@ class DigitSource(ABC):
 
 @dataclass(frozen=True)
 class FixedDigits(DigitSource):
-    """The same number of digits for every scalar: its bits, or with `signed` its Booth windows."""
+    """The same number of digits for every scalar: its bits, or with `signed` its Booth windows.
+
+    Clamping sets the top bit, and clears the lowest `cleared` ones.
+    """
 
     width: int = 1
     signed: bool = False
+    cleared: int = 0
 
     @property
     def count(self) -> int:
@@ -53,7 +63,9 @@ class FixedDigits(DigitSource):
     def index(self, digit: int) -> int:
         return abs(digit)
 
-    def recode(self, k: int, *, public: bool = False) -> Recoding:
+    def recode(self, k: int, scalar: Scalar = Scalar.SECRET) -> Recoding:
+        if scalar is Scalar.CLAMPED:
+            k = k >> self.cleared << self.cleared | 1 << self.bits - 1
         digits = recode(k, "window", self.width) if self.signed else recode(k, "binary")
         return Recoding([0] * (self.count - len(digits)) + digits[::-1])
 
@@ -73,7 +85,7 @@ class SparseDigits(DigitSource):
     def index(self, digit: int) -> int:
         return abs(digit) // 2
 
-    def recode(self, k: int, *, public: bool = False) -> Recoding:
+    def recode(self, k: int, scalar: Scalar = Scalar.SECRET) -> Recoding:
         digits = recode(k, self.recoding, self.width if self.recoding == "wnaf" else None)
         return Recoding(digits[::-1], zero=k == 0)
 
@@ -93,14 +105,14 @@ class PaddedDigits(DigitSource):
         """The c that gives all of c·n to c·n + n/2 one length."""
         return 1 if 3 * self.order < 2 << self.order.bit_length() else 3
 
-    def count(self, *, public: bool = False) -> int:
-        return len(self.recode(0, public=public).digits)
+    def count(self, scalar: Scalar = Scalar.SECRET) -> int:
+        return len(self.recode(0, scalar).digits)
 
-    def recode(self, k: int, *, public: bool = False) -> Recoding:
+    def recode(self, k: int, scalar: Scalar = Scalar.SECRET) -> Recoding:
         n = self.order
         j = k % n
-        scalar = n // 2 if public else self.multiple * n + min(j, n - j)
-        return Recoding(recode(scalar, "binary")[-2::-1], zero=j == 0, negated=2 * j > n)
+        padded = n // 2 if scalar is Scalar.PUBLIC else self.multiple * n + min(j, n - j)
+        return Recoding(recode(padded, "binary")[-2::-1], zero=j == 0, negated=2 * j > n)
 
 
 class DigitCursor:
@@ -112,8 +124,8 @@ class DigitCursor:
         self._recoding = Recoding(())
         self._place = 0
 
-    def recode(self, public: bool) -> None:
-        self._recoding = self._source.recode(self._k, public=public)
+    def recode(self, scalar: Scalar) -> None:
+        self._recoding = self._source.recode(self._k, scalar)
         self._place = 0
 
     def advance(self) -> None:
@@ -129,6 +141,8 @@ class DigitCursor:
                 return digit < 0
             case DigitField.INDEX:
                 return self._source.index(digit)
+            case DigitField.POSITION:
+                return self._recoding.positions[self._place] if digit else 0
             case DigitField.MORE:
                 return self._place + 1 < len(digits)
             case DigitField.SCALAR_ZERO:

@@ -1,6 +1,5 @@
 """Runs a Program on plain integers. It knows no machine, so it shows what a Program means."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from curvesmith.program.arithmetic import logic, operations
@@ -19,12 +18,12 @@ class Outcome:
 
 
 class Interpreter:
-    """One job. After `run`, `runs` says how often each block ran."""
+    """One job. `operation` is the value of `op_i`."""
 
-    def __init__(self, program: Program, k: int, x: int, y: int) -> None:
-        self.runs: Counter[str] = Counter()
+    def __init__(self, program: Program, k: int, x: int, y: int, operation: int = 0) -> None:
         self._program = program
         self._arithmetic = operations(program.field)
+        self._operation = operation
         self._inputs = {"x": x, "y": y}
         self._digits = DigitCursor(program.digits, k)
         self._variables: dict[Variable, int] = {}
@@ -55,7 +54,6 @@ class Interpreter:
         return True
 
     def _block(self, block: Block) -> None:
-        self.runs[block.name] += 1
         values: list[int] = []
         for op, indices, attribute in block.nodes:
             operands = [values[index] for index in indices]
@@ -78,8 +76,12 @@ class Interpreter:
                 self._digits.advance()
             elif op is Op.RECODE:
                 self._digits.recode(attribute)
-            elif op is Op.INPUT:
-                value = self._inputs[attribute] % self._program.field.size
+            elif op in (Op.FROBENIUS, Op.FROBENIUS_BY):
+                value = self._program.field.frobenius(operands[0], attribute or operands[1])
+            elif op is Op.IS_OPERATION:
+                value = attribute == self._operation
+            elif op in (Op.INPUT, Op.RESIDUE):
+                value = self._program.field.reduce(self._inputs[attribute])
             elif op is Op.IN_RANGE:
                 value = self._inputs[attribute] < self._program.field.size
             elif self._outcome.status is Status.OK:
@@ -91,5 +93,5 @@ class Interpreter:
         self._variables.update({variable: values[index] for variable, index in block.assignments.items()})
 
 
-def interpret(program: Program, k: int, x: int, y: int) -> Outcome:
-    return Interpreter(program, k, x, y).run()
+def interpret(program: Program, k: int, x: int, y: int, operation: int = 0) -> Outcome:
+    return Interpreter(program, k, x, y, operation).run()

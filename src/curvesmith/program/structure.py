@@ -3,11 +3,13 @@
 A block that stands in several places is a subroutine: it is scheduled and stored once.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from curvesmith.field import PrimeField
-from curvesmith.program.block import Block, Variable
+from curvesmith.field import Field
+from curvesmith.program.block import OPERATION_CODES, Block, Kind, Node, Op, Status, Variable
+from curvesmith.program.builder import Builder
 from curvesmith.program.digits import DigitSource
 
 
@@ -46,10 +48,26 @@ Body = tuple[Statement, ...]
 
 @dataclass(frozen=True)
 class Program:
-    field: PrimeField
+    """`entries` has a body for each operation; the first is the one that figures describe."""
+
+    field: Field
     digits: DigitSource
-    body: Body
+    entries: Mapping[str, Body]
     constant_time: bool
+
+    @cached_property
+    def body(self) -> Body:
+        """The whole program: with several entries, the one that `op_i` asks for, or a refusal."""
+        if len(self.entries) == 1:
+            return next(iter(self.entries.values()))
+        flag = Variable("chosen", Kind.FLAG)
+        statements: list[Statement] = []
+        for name, entry in self.entries.items():
+            test = Block(f"is it {name}?", (Node(Op.IS_OPERATION, (), OPERATION_CODES[name]),), {flag: 0})
+            statements += [test, If(flag, (*entry, Stop()), float(not statements))]
+        refusal = Builder("unsupported", self.field)
+        refusal.report(Status.UNSUPPORTED, refusal.flag(True))
+        return (*statements, refusal.build())
 
     @property
     def blocks(self) -> dict[Block, float]:
@@ -75,7 +93,11 @@ class Program:
                     statements.append(replace(statement, body=visit(statement.body)))
             return tuple(statements)
 
-        return replace(self, body=visit(self.body))
+        return self.with_body(visit(self.body))
+
+    def with_body(self, body: Body) -> "Program":
+        """The program with its entries merged into one body, as lowering treats it."""
+        return replace(self, entries={"all": body})
 
 
 def walk(body: Body, times: float = 1.0) -> Iterator[tuple[Statement, float]]:

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from curvesmith.errors import CheckError
-from curvesmith.program.block import SIGNATURES, Block, Kind, Op, Variable
+from curvesmith.program.block import SIGNATURES, Block, Kind, Op, Scalar, Variable
 from curvesmith.program.liveness import liveness
 from curvesmith.program.structure import Body, If, Program, Repeat, While, walk
 
@@ -67,7 +67,7 @@ def _secrets_after_block(block: Block, secret: frozenset[Variable]) -> frozenset
     tainted: list[bool] = []
     for node in block.nodes:
         if node.op is Op.RECODE:
-            scalar = not node.attribute
+            scalar = node.attribute is not Scalar.PUBLIC
         tainted.append(
             (node.op is Op.DIGIT and scalar)
             or any(tainted[operand] for operand in node.operands)

@@ -14,8 +14,8 @@ from curvesmith.studies.schedules import BlockReport, block_reports, main_blocks
 
 FORMATS = (".svg", ".png", ".pdf", ".html")
 
-_COLOURS = {"product": "#2f6fb0", "sum": "#e08a2c", "inverse": "#7a52a3", "other": "#8a949e"}
-_SUMS = (Opcode.ADD, Opcode.SUBTRACT, Opcode.NEGATE, Opcode.HALVE)
+_COLOURS = {"product": "#2f6fb0", "linear": "#e08a2c", "inverse": "#7a52a3", "other": "#8a949e"}
+_SUMS = (Opcode.ADD, Opcode.SUBTRACT, Opcode.NEGATE, Opcode.HALVE, Opcode.FROBENIUS)
 _WIDTH = 760
 
 
@@ -70,7 +70,7 @@ def _block_chart(report: BlockReport, units: list[str]) -> Any:
 
 def _kind(opcode: Opcode) -> str:
     return {Opcode.MULTIPLY: "product", Opcode.INVERT: "inverse"}.get(
-        opcode, "sum" if opcode in _SUMS else "other"
+        opcode, "linear" if opcode in _SUMS else "other"
     )
 
 

@@ -1,7 +1,7 @@
 // Everything narrower than a field element: the flag registers, their logic, the digit source and
 // the status.
 //
-// A flag register holds a truth value in its lowest bit, or a table index. Register 0 is always
+// A flag register holds a truth value in its lowest bit, or a small number. Register 0 is always
 // zero. Flags are read in the decode stage and written in the execute stage, so a result can be
 // used two words later. The first status that a job reports is the one that stays.
 module curvesmith_control (
@@ -12,6 +12,7 @@ module curvesmith_control (
     input  curvesmith_pkg::control_t                                  control_i,
     input  curvesmith_pkg::verdict_t                                  verdict_i,
     input  logic                                                      comparison_i,  // in execute
+    input  logic                     [                           2:0] operation_i,
     input  logic                     [curvesmith_pkg::ScalarBits-1:0] k_i,
     output curvesmith_pkg::flags_t                                    flags_o,
     output logic                     [                           2:0] status_o
@@ -23,10 +24,12 @@ module curvesmith_control (
   curvesmith_pkg::digit_t digit;
   logic [AddressBits-1:0] result_address_q, verdict_address_q;
   logic [3:0] immediate_q;
+  logic [2:0] operation_q;
   logic a_q, b_q;
   logic [Stride-1:0] result;
 
   always_ff @(posedge clk_i) begin
+    if (clear_i) operation_q <= operation_i;
     immediate_q <= control_i.immediate;
     a_q         <= flags_o[control_i.a*Stride];
     b_q         <= flags_o[control_i.b*Stride];
@@ -52,7 +55,7 @@ module curvesmith_control (
       .clk_i,
       .rst_ni,
       .recode_i(op_q == curvesmith_pkg::ControlRecode),
-      .public_i(immediate_q[0]),
+      .mode_i  (immediate_q[1:0]),
       .next_i  (op_q == curvesmith_pkg::ControlNextDigit),
       .k_i,
       .digit_o (digit)
@@ -60,13 +63,16 @@ module curvesmith_control (
 
   always_comb begin
     result = Stride'(immediate_q[{b_q, a_q}]);  // the immediate is a truth table
-    if (op_q == curvesmith_pkg::ControlDigit) begin
+    if (op_q == curvesmith_pkg::ControlIsOperation) begin
+      result = Stride'(immediate_q[2:0] == operation_q);
+    end else if (op_q == curvesmith_pkg::ControlDigit) begin
       unique case (immediate_q)
         curvesmith_pkg::DigitNonzero:       result = Stride'(digit.nonzero);
         curvesmith_pkg::DigitNegative:      result = Stride'(digit.negative);
         curvesmith_pkg::DigitMore:          result = Stride'(digit.more);
         curvesmith_pkg::DigitScalarZero:    result = Stride'(digit.scalar_zero);
         curvesmith_pkg::DigitScalarNegated: result = Stride'(digit.scalar_negated);
+        curvesmith_pkg::DigitPosition:      result = Stride'(digit.position);
         default:                            result = Stride'(digit.index);
       endcase
     end

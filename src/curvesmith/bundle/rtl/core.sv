@@ -11,6 +11,7 @@ module curvesmith_core (
     input  logic                                  clk_i,
     input  logic                                  rst_ni,
     input  logic                                  start_i,
+    input  logic [                           2:0] op_i,  // if several operations
     input  logic [curvesmith_pkg::ScalarBits-1:0] k_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] x_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] y_i,
@@ -45,6 +46,8 @@ module curvesmith_core (
       .control_i   (word.control),
       .verdict_i   (word.verdict),
       .comparison_i(comparison),
+      .operation_i (op_i),  // if several operations
+      .operation_i (3'd0),  // if one operation
       .k_i,
       .flags_o     (flags),
       .status_o

@@ -102,7 +102,7 @@ module curvesmith_datapath (
           .result_o (result)
       );
       assign verdicts[u] = 1'b0;
-    end else if (u < curvesmith_pkg::FirstInverter) begin : g_adder
+    end else if (u < curvesmith_pkg::FirstSquarer) begin : g_adder
       logic verdict, asked_q;
       always_ff @(posedge clk_i) asked_q <= comparer_i == UnitBits'(u);
 
@@ -118,6 +118,16 @@ module curvesmith_datapath (
           .verdict_o(verdict)
       );
       assign verdicts[u] = asked_q && verdict;
+    end else if (u < curvesmith_pkg::FirstInverter) begin : g_squarer
+      curvesmith_squarer u_squarer (
+          .clk_i,
+          .start_i (start_q),
+          .op_i    (g_lane[Lane].op),
+          .count_i (g_lane[Lane].source),
+          .a_i     (a),
+          .result_o(result)
+      );
+      assign verdicts[u] = 1'b0;
     end else begin : g_inverter
       curvesmith_inverter u_inverter (
           .clk_i,
@@ -128,13 +138,10 @@ module curvesmith_datapath (
           .result_o (result)
       );
       assign verdicts[u] = 1'b0;
-
-      logic unused_b;
-      assign unused_b = ^b;
     end
 
     logic unused_fields;
-    assign unused_fields = ^{issue, due};
+    assign unused_fields = ^{issue, due, b};
   end
 
   assign comparison_o = |verdicts;

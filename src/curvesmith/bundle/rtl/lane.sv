@@ -12,6 +12,7 @@ module curvesmith_lane (
     output logic                   [2*curvesmith_pkg::AddressBits-1:0] addresses_o  // {b, a}
 );
   localparam int AddressBits = curvesmith_pkg::AddressBits;
+  localparam int SourceBits = curvesmith_pkg::SourceBits;
   localparam int Stride = curvesmith_pkg::FlagStride;
 
   for (genvar i = 0; i < 2; i++) begin : g_operand
@@ -27,7 +28,7 @@ module curvesmith_lane (
 
   always_ff @(posedge clk_i) begin
     op_o     <= issue_i.op;
-    source_o <= issue_i.source;
+    source_o <= issue_i.source + SourceBits'(flags_i[issue_i.offset*Stride+:Stride]);
   end
 
   logic unused_unit;

@@ -1,7 +1,7 @@
 // A self-checking testbench. Run it from the bundle's folder; README.md has the commands.
 //
 // Each line of the vector file (+vectors=FILE, by default tb/vectors.txt) is a job, in hexadecimal:
-//   k  x  y   status  x  y  cycles
+//   operation  k  x  y   status  x  y  cycles
 // The last four are expected. +waves=FILE records a VCD.
 module curvesmith_tb #(
     parameter int Patience = CURVESMITH_PATIENCE  // cycles after which a job counts as hung
@@ -10,7 +10,7 @@ module curvesmith_tb #(
 
   logic clk = 1'b0, rst_n = 1'b0, start = 1'b0;
   logic busy, done;
-  logic [2:0] status, want_status;
+  logic [2:0] op, next_op, status, want_status;
   logic [curvesmith_pkg::ScalarBits-1:0] k, next_k;
   logic [Bits-1:0] x, y, next_x, next_y, result_x, result_y, want_x, want_y;
   string path;
@@ -21,6 +21,7 @@ module curvesmith_tb #(
       .clk_i   (clk),
       .rst_ni  (rst_n),
       .start_i (start),
+      .op_i    (op),  // if several operations
       .k_i     (k),
       .x_i     (x),
       .y_i     (y),
@@ -52,10 +53,9 @@ module curvesmith_tb #(
     if (file == 0) $fatal(1, "cannot open %s", path);
     reset();
 
-    while ($fscanf(file, "%h %h %h %h %h %h %h", next_k, next_x, next_y, want_status, want_x, want_y, want_cycles) == 7) begin
-      k = next_k;
-      x = next_x;
-      y = next_y;
+    while ($fscanf(file, "%h %h %h %h %h %h %h %h", next_op, next_k, next_x, next_y,
+                   want_status, want_x, want_y, want_cycles) == 8) begin
+      {op, k, x, y} = {next_op, next_k, next_x, next_y};
       handshake_kept = busy === 1'b0;
       start = 1'b1;
       tick();
@@ -82,4 +82,7 @@ module curvesmith_tb #(
     $display("PASS");
     $finish;
   end
+
+  logic unused_op;
+  assign unused_op = ^op;
 endmodule

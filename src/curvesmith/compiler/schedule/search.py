@@ -6,11 +6,11 @@ from random import Random
 
 from curvesmith.compiler.associate import Form, associated, choices
 from curvesmith.compiler.instructions import Instruction, select_instructions
-from curvesmith.compiler.lower import with_addition_chains
+from curvesmith.compiler.lower import with_chains
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.schedule.listing import Priority, list_schedule, modulo_schedule
 from curvesmith.compiler.schedule.problem import Problem, Schedule
-from curvesmith.field import PrimeField
+from curvesmith.field import Field
 from curvesmith.program.block import Block, Variable
 
 
@@ -23,7 +23,7 @@ class Setting:
     """
 
     block: Block
-    field: PrimeField
+    field: Field
     machine: Machine
     looped: bool = False
     pipelined: bool = False
@@ -31,7 +31,7 @@ class Setting:
 
     def instructions(self, form: Form) -> list[Instruction]:
         block = associated(self.block, form, self.field, self.machine)
-        block = with_addition_chains(block, self.field, self.machine)
+        block = with_chains(block, self.field, self.machine)
         return select_instructions(block, self.field, self.machine, hoist=self.looped)
 
     def problem(self, form: Form) -> Problem:
@@ -101,6 +101,7 @@ class _Search:
         # The walk takes any step that is no worse, so it crosses plateaus. It counts a form's bound
         # beside its length: a form that could be shorter deserves more attempts, even if it is not yet.
         here, standing = self.form, self.schedule.length + self.problem.length_bound()
+        lowest = self.problem.length_bound()
         for _ in range(steps):
             if not self._choices and self.schedule.length == self.problem.length_bound():
                 return
@@ -108,7 +109,10 @@ class _Search:
             bound = problem.length_bound()
             if 2 * bound > standing:
                 continue
-            schedules = (list_schedule(problem, priority) for priority in self._priorities(problem))
+            # A gap of a twentieth is usually a whole level, lost to an unlucky packing.
+            attempts = 12 if 20 * bound < 19 * self.schedule.length and bound <= lowest else 2
+            lowest = min(lowest, bound)
+            schedules = (list_schedule(problem, priority) for priority in self._priorities(problem, attempts))
             schedule = min(schedules, key=lambda schedule: schedule.length)
             self._consider(form, problem, schedule)
             if schedule.length + bound <= standing:
@@ -154,8 +158,8 @@ class _Search:
                 del form[node]
         return form, self._setting.problem(form)
 
-    def _priorities(self, problem: Problem) -> list[Priority]:
-        return [Priority(problem), Priority(problem, self._random), Priority(problem, self._random)]
+    def _priorities(self, problem: Problem, random: int = 2) -> list[Priority]:
+        return [Priority(problem), *(Priority(problem, self._random) for _ in range(random))]
 
     def _consider(self, form: Form, problem: Problem, schedule: Schedule) -> None:
         def cost(problem: Problem, schedule: Schedule) -> tuple[int, int]:

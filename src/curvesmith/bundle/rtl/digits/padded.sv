@@ -2,7 +2,7 @@
 //
 //   j = k mod n;   if 2j > n, j = n − j and the result is to be negated;   m = Multiple·n + j
 //
-// Every m has the same length. j = 0 is flagged, as its answer is infinity. With public_i the bits
+// Every m has the same length. j = 0 is flagged, as its answer is infinity. With RecodePublic the bits
 // are those of (n − 1) / 2, for the subgroup test.
 //
 // All values are scaled by 2^Shift, which lines n up with the top of k. Each pass adds a constant,
@@ -25,7 +25,7 @@ module curvesmith_digits #(
     input  logic                              clk_i,
     input  logic                              rst_ni,
     input  logic                              recode_i,
-    input  logic                              public_i,
+    input  logic                   [     1:0] mode_i,
     input  logic                              next_i,
     input  logic                   [Bits-1:0] k_i,
     output curvesmith_pkg::digit_t            digit_o
@@ -104,7 +104,7 @@ module curvesmith_digits #(
     if (recode_i) begin
       r_q      <= Width'(k_i);
       left_q   <= CountBits'(Shift);
-      public_q <= public_i;
+      public_q <= mode_i == curvesmith_pkg::RecodePublic;
       zero_q   <= 1'b1;
     end else if (pass_q != Idle) begin
       r_q <= Width'({sum, r_q} >> Word);
@@ -119,6 +119,7 @@ module curvesmith_digits #(
   assign digit_o.nonzero        = r_q[Lead-1];
   assign digit_o.negative       = 1'b0;
   assign digit_o.index          = '0;
+  assign digit_o.position       = '0;
   assign digit_o.more           = 1'b0;
   assign digit_o.scalar_zero    = zero_q;
   assign digit_o.scalar_negated = negated_q;

@@ -16,7 +16,7 @@ module curvesmith_digits #(
     input  logic                              clk_i,
     input  logic                              rst_ni,
     input  logic                              recode_i,
-    input  logic                              public_i,
+    input  logic                   [     1:0] mode_i,
     input  logic                              next_i,
     input  logic                   [Bits-1:0] k_i,
     output curvesmith_pkg::digit_t            digit_o
@@ -76,10 +76,11 @@ module curvesmith_digits #(
   end
 
   assign {digit_o.nonzero, digit_o.negative, digit_o.index} = current_q;
+  assign digit_o.position       = '0;
   assign digit_o.more           = more_q;
   assign digit_o.scalar_zero    = zero_q;
   assign digit_o.scalar_negated = 1'b0;
 
-  logic unused_public;
-  assign unused_public = public_i;
+  logic unused_mode;
+  assign unused_mode = ^mode_i;
 endmodule

@@ -1,11 +1,10 @@
 """The presets at full size: published vectors, known hazards, and bounds on their cycles."""
 
-import oracle
-import published
 import pytest
-from rig import check_rtl, quick_core
 
 import curvesmith
+import oracle
+import published
 from curvesmith.bundle import build
 from curvesmith.design import compile_design, load_design
 from curvesmith.design.vectors import Vector, random_vectors
@@ -14,6 +13,7 @@ from curvesmith.flows.vector_files import read_vectors
 from curvesmith.program.block import Status
 from curvesmith.program.interpreter import Outcome, interpret
 from curvesmith.studies.schedules import block_reports
+from rig import check_cavp, check_rtl, quick_core
 
 full = pytest.mark.full
 
@@ -40,7 +40,7 @@ def hazards(curve):
     ]
     jobs = [Vector(k, g.x, g.y) for k in scalars]
     jobs.append(Vector(5, (7 * g).x, (7 * g).y))
-    if zero := curve.lift_x(0):
+    if curve.cofactor == 1 and (zero := curve.lift_x(0)):
         third = pow(3, -1, n) * zero
         jobs += [Vector(3, zero.x, zero.y), Vector(3, third.x, third.y)]
     return jobs
@@ -53,17 +53,6 @@ def check_against_oracle(core, jobs):
         outcome = interpret(core.program, job.k, job.x, job.y)
         assert outcome == (Outcome(Status.OK, *wanted) if wanted else Outcome(Status.INFINITY)), hex(job.k)
         assert core.compilation.model.run(job.k, job.x, job.y).outcome == outcome
-
-
-def check_cavp(core, bundle, cases):
-    """The expected values are NIST's: the reader attaches them, and a run fails on a difference."""
-    jobs = read_vectors(published.path("cavp/KAS_ECC_CDH_PrimitiveTest.txt"), core.curve)
-    runs = check_rtl(core, bundle, jobs[: 2 * cases]).runs
-    records = published.cdh(core.curve.name)[:cases]
-    assert [(run.outcome.x, run.outcome.y) for run in runs[::2]] == [
-        (each["QIUTx"], each["QIUTy"]) for each in records
-    ]
-    assert [run.outcome.x for run in runs[1::2]] == [each["ZIUT"] for each in records]
 
 
 @pytest.fixture(scope="module")

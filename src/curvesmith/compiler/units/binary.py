@@ -1,0 +1,164 @@
+"""The units for GF(2^m)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from curvesmith.compiler.machine import Opcode, Timing
+from curvesmith.compiler.normal_basis import Matrix, NormalBasis, normal_basis, set_bits
+from curvesmith.compiler.representation import Scaled
+from curvesmith.compiler.units.module import Module, Multiplier, Network, Parameters, Squarer, words
+from curvesmith.field import BinaryField
+
+_ONE_CYCLE = Timing(1, 1)
+
+
+def _linear_map(matrix: Matrix, meaning: str) -> Network:
+    """Each output bit is the parity of the input under a mask."""
+    masks = [0] * len(matrix)
+    for place, image in enumerate(matrix):
+        for bit in set_bits(image):
+            masks[bit] |= 1 << place
+    return Network("linear_map", {"masks": masks, "meaning": meaning})
+
+
+@dataclass(frozen=True)
+class PolynomialMultiplier(Multiplier):
+    field: BinaryField
+
+    @property
+    def representation(self) -> Scaled:
+        return Scaled(self.field)
+
+    @property
+    def parameters(self) -> Parameters:
+        """The polynomial's middle exponents. A trinomial has two of 0, whose terms cancel."""
+        taps = [0, 0, *list(set_bits(self.field.polynomial))[1:-1]][-3:]
+        return dict(zip(("TapLow", "TapMiddle", "TapHigh"), taps, strict=True))
+
+
+@dataclass(frozen=True)
+class DigitSerialMultiplier(PolynomialMultiplier):
+    """Takes `digit` bits of one operand a cycle."""
+
+    digit: int
+    kind = "digit_serial"
+    parts = ("schoolbook", "reduction")
+
+    @property
+    def parameters(self) -> Parameters:
+        return {**super().parameters, "MultiplierDigit": self.digit}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        busy = words(self.field.bits, self.digit)
+        return {Opcode.MULTIPLY: Timing(busy + 1, busy)}
+
+
+@dataclass(frozen=True)
+class KaratsubaMultiplier(PolynomialMultiplier):
+    """A product every cycle, in `stages` cycles. Operands are halved until they have at most `leaf` bits."""
+
+    stages: int
+    leaf: int
+    kind = "karatsuba"
+    parts = ("schoolbook", "reduction", "karatsuba_node")
+
+    @property
+    def parameters(self) -> Parameters:
+        return {**super().parameters, "MultiplierStages": self.stages, "MultiplierLeaf": self.leaf}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        return {Opcode.MULTIPLY: Timing(self.stages, 1)}
+
+
+@dataclass(frozen=True)
+class NormalBasisMultiplier(Multiplier):
+    """Gives `digit` bits of the product a cycle, in a Gaussian normal basis."""
+
+    field: BinaryField
+    digit: int
+    kind = "normal_basis"
+
+    @property
+    def representation(self) -> NormalBasis:
+        return normal_basis(self.field)
+
+    @property
+    def parameters(self) -> Parameters:
+        return {"MultiplierDigit": self.digit}
+
+    @property
+    def networks(self) -> Mapping[str, Network]:
+        basis = self.representation
+        values = {"rows": basis.product_rows, "digit": self.digit, "type": basis.type}
+        return {"product_digit": Network("product_digit", values)}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        busy = words(self.field.bits, self.digit)
+        return {Opcode.MULTIPLY: Timing(busy + 1, busy)}
+
+
+@dataclass(frozen=True)
+class XorAdder(Module):
+    role = "adder"
+    kind = "xor"
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        return dict.fromkeys([Opcode.ADD, Opcode.COPY, Opcode.EQUAL, Opcode.IS_ZERO], _ONE_CYCLE)
+
+
+@dataclass(frozen=True)
+class Rotator(Squarer):
+    """Squares any number of times in a normal basis, and changes basis."""
+
+    field: BinaryField
+    kind = "rotator"
+
+    @property
+    def powers(self) -> Sequence[int]:
+        return range(1, self.field.bits)
+
+    @property
+    def networks(self) -> Mapping[str, Network]:
+        basis = normal_basis(self.field)
+        return {
+            "to_normal": _linear_map(basis.from_polynomial, "From the polynomial basis to the normal basis"),
+            "to_polynomial": _linear_map(
+                basis.to_polynomial, "From the normal basis to the polynomial basis"
+            ),
+        }
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        return dict.fromkeys([Opcode.FROBENIUS, Opcode.ENTER_BASIS, Opcode.LEAVE_BASIS], _ONE_CYCLE)
+
+
+@dataclass(frozen=True)
+class MultiSquarer(Squarer):
+    """In the polynomial basis: one XOR network for each of the `counts`, which include 1."""
+
+    field: BinaryField
+    counts: tuple[int, ...]
+    kind = "polynomial"
+
+    @property
+    def powers(self) -> Sequence[int]:
+        return self.counts
+
+    @property
+    def networks(self) -> Mapping[str, Network]:
+        places = range(self.field.bits)
+        maps = {
+            f"square{count}": _linear_map(
+                [self.field.frobenius(1 << place, count) for place in places], f"a^(2^{count})"
+            )
+            for count in self.counts
+        }
+        return maps | {"squarings": Network("squarings", {"counts": self.counts})}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        return {Opcode.FROBENIUS: _ONE_CYCLE}

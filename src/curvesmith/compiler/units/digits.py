@@ -1,0 +1,125 @@
+"""The hardware of each digit source."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from curvesmith.compiler.machine import Opcode, Timing
+from curvesmith.compiler.units.module import Module, Parameters, Vector, words
+from curvesmith.program.digits import DigitSource, FixedDigits, PaddedDigits, SparseDigits
+from curvesmith.program.tau import TauDigits
+
+
+class DigitUnit(Module):
+    role = "digits"
+
+    @property
+    @abstractmethod
+    def delays(self) -> tuple[int, int]:
+        """The cycles to the first digit, and to each further one."""
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        first, further = self.delays
+        return {
+            Opcode.RECODE: Timing(0, first),
+            Opcode.NEXT_DIGIT: Timing(0, further),
+            Opcode.DIGIT: Timing(0, 1),
+        }
+
+
+@dataclass(frozen=True)
+class FixedUnit(DigitUnit):
+    source: FixedDigits
+    kind = "fixed"
+
+    @property
+    def parameters(self) -> Parameters:
+        return {
+            "DigitWidth": self.source.width,
+            "DigitSigned": self.source.signed,
+            "ClampedBits": self.source.cleared,
+        }
+
+    @property
+    def delays(self) -> tuple[int, int]:
+        return 2, 2
+
+
+@dataclass(frozen=True)
+class SparseUnit(DigitUnit):
+    source: SparseDigits
+    kind = "sparse"
+
+    @property
+    def parameters(self) -> Parameters:
+        return {"DigitWidth": self.source.width, "DigitSigned": self.source.signed}
+
+    @property
+    def delays(self) -> tuple[int, int]:
+        return self.source.bits + 3, 2
+
+
+@dataclass(frozen=True)
+class PaddedUnit(DigitUnit):
+    source: PaddedDigits
+    kind = "padded"
+    parts = ("word_select",)
+
+    @property
+    def parameters(self) -> Parameters:
+        return {
+            "Order": Vector(self.source.order, self.source.bits),
+            "OrderBits": self.source.order.bit_length(),
+            "OrderMultiple": self.source.multiple,
+            "DigitWords": self._words,
+        }
+
+    @property
+    def delays(self) -> tuple[int, int]:
+        passes = self.source.bits - self.source.order.bit_length() + 4
+        return passes * self._words + 1, 1
+
+    @property
+    def _words(self) -> int:
+        return words(self.source.bits, 32)
+
+
+@dataclass(frozen=True)
+class TauUnit(DigitUnit):
+    """Divides by τ `steps` times a cycle: no more than the width, so that a cycle gives at most one digit."""
+
+    source: TauDigits
+    steps: int
+    kind = "tau"
+
+    @property
+    def parameters(self) -> Parameters:
+        source = self.source
+        return {
+            "DigitWidth": source.width,
+            "TauSteps": self.steps,
+            "TauLongest": source.longest,
+            "TauPositive": source.mu > 0,
+            "TauRoot": source.root,
+            "TauBetas": Vector.of_bytes([beta for beta, _ in source.representatives]),
+            "TauGammas": Vector.of_bytes([gamma for _, gamma in source.representatives]),
+        }
+
+    @property
+    def delays(self) -> tuple[int, int]:
+        return words(self.source.curve.field_bits, self.steps) + words(self.source.longest, self.steps) + 3, 2
+
+
+def digit_unit(source: DigitSource, steps: int = 1) -> DigitUnit:
+    """`steps` applies to a τ-adic source."""
+    match source:
+        case FixedDigits():
+            return FixedUnit(source)
+        case SparseDigits():
+            return SparseUnit(source)
+        case PaddedDigits():
+            return PaddedUnit(source)
+        case TauDigits():
+            return TauUnit(source, min(steps, source.width))
+    raise TypeError(f"no hardware recodes {type(source).__name__}")

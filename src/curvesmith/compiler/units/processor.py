@@ -1,0 +1,60 @@
+"""The modules of a core, and how they are wired to the registers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from curvesmith.compiler.machine import Machine, Opcode, Timing, Unit
+from curvesmith.compiler.units.module import Module, Multiplier, Squarer
+
+#: The kinds of field unit after the input-output unit, in the order in which the datapath numbers them.
+ROLES = ("multiplier", "adder", "squarer", "inverter")
+
+
+@dataclass(frozen=True)
+class Processor:
+    """`groups` has each kind of field unit with its number, in the order of ROLES."""
+
+    groups: Sequence[tuple[Module, int]]
+    digits: Module
+    lanes: int = 1
+    ports: int = 1
+    forwarding: bool = False
+
+    def count(self, role: str) -> int:
+        return sum(count for module, count in self.groups if module.role == role)
+
+    def machine(self) -> Machine:
+        timings: dict[str, Mapping[Opcode, Timing]] = {
+            "io": {Opcode.LOAD: Timing(1, 1), Opcode.OUTPUT: Timing(0, 1)}
+        }
+        for module, count in self.groups:
+            timings |= {f"{module.role}{index}": module.timings for index in range(count)}
+        lanes, ports = (self._share(count, list(timings.values())) for count in (self.lanes, self.ports))
+        units = [Unit(*unit) for unit in zip(timings, timings.values(), lanes, ports, strict=True)]
+        units.append(
+            Unit("logic", dict.fromkeys([Opcode.LOGIC, Opcode.REPORT, Opcode.IS_OPERATION], Timing(0, 1)))
+        )
+        units.append(Unit("digits", self.digits.timings))
+        (code,) = (module.representation for module, _ in self.groups if isinstance(module, Multiplier))
+        powers = [
+            power for module, _ in self.groups if isinstance(module, Squarer) for power in module.powers
+        ]
+        return Machine(tuple(units), code, max(lanes) + 1, max(ports) + 1, self.forwarding, powers)
+
+    @staticmethod
+    def _share(count: int, units: Sequence[Mapping[Opcode, Timing]]) -> list[int]:
+        """A lane or port for each unit, which evens out their loads.
+
+        A multiplier is taken to start as often as it can, an adder or squarer half as often, and the
+        input-output unit, which comes first, hardly ever.
+        """
+
+        def load(index: int) -> float:
+            interval = min(timing.interval for timing in units[index].values())
+            return 0 if index == 0 else (1 if Opcode.MULTIPLY in units[index] else 0.5) / interval
+
+        loads, chosen = [0.0] * min(count, len(units)), [0] * len(units)
+        for index in sorted(range(len(units)), key=load, reverse=True):
+            chosen[index] = loads.index(min(loads))
+            loads[chosen[index]] += load(index)
+        return chosen
