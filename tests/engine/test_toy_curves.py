@@ -62,9 +62,16 @@ def test_every_curve_of_a_tiny_field(p: int, with_order: bool) -> None:
             assert affine(first - second) == oracle.add(affine(first), oracle.neg(affine(second)))
 
 
-@pytest.mark.parametrize("p", [61, 127, 131, 251, 257, 509, 1021, 1031])
-def test_windows_skip_the_doubling_case_only_where_it_cannot_arise(p: int) -> None:
-    """On a prime-order curve the window method trusts the order. Try each that Hasse's bound allows."""
+@pytest.mark.parametrize(
+    ("method", "p"),
+    [
+        *(("window", p) for p in (61, 127, 131, 251, 257, 509, 1021, 1031)),
+        *(("regular", p) for p in (61, 127, 131)),
+        *(pytest.param("regular", p, marks=pytest.mark.full) for p in (251, 257, 509, 1021, 1031)),
+    ],
+)
+def test_windows_skip_the_doubling_case_only_where_it_cannot_arise(method: str, p: int) -> None:
+    """On a prime-order curve a window method trusts the order. Try each that Hasse's bound allows."""
     by_order = {}
     for oracle in (Weierstrass(p, a, b) for a in range(12) for b in range(12)):
         order = len(oracle.points()) + 1
@@ -75,11 +82,7 @@ def test_windows_skip_the_doubling_case_only_where_it_cannot_arise(p: int) -> No
         point = group(oracle, with_order=True)[1]
         expected: Affine = None
         for k in range(4 * order):
-            options = itertools.product(["window", "regular"], range(1, 7))
-            assert {affine(point.mul(k, method, width)) for method, width in options} == {expected}, (
-                oracle,
-                k,
-            )
+            assert {affine(point.mul(k, method, width)) for width in range(1, 7)} == {expected}, (oracle, k)
             expected = oracle.add(expected, affine(point))
 
 

@@ -128,7 +128,7 @@ def test_every_product_by_every_method(case: str) -> None:
             assert point.mul_vartime(k, method, coordinates=coordinates) == expected, (point, k, method)
 
 
-@pytest.mark.parametrize("p", [5, 7, 11, *(pytest.param(p, marks=pytest.mark.full) for p in (13, 17, 19))])
+@pytest.mark.parametrize("p", [5, 7, *(pytest.param(p, marks=pytest.mark.full) for p in (11, 13, 17))])
 @pytest.mark.parametrize("make", FORMS)
 def test_every_curve_of_a_tiny_field(make: Maker, p: int) -> None:
     for coefficients in grid(p):

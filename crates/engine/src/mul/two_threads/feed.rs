@@ -1,17 +1,14 @@
 //! An append-only list that one thread writes while another reads, with no locks.
 
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 #[cfg(not(test))]
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering},
-};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-// Unit tests run this module under loom, which tries every interleaving that the memory model allows.
+// Unit tests run this module under loom, which permutes the threads and what their loads may see.
 #[cfg(test)]
 use loom::{
     cell::UnsafeCell,
-    sync::Arc,
     sync::atomic::{AtomicUsize, Ordering},
 };
 

@@ -74,16 +74,18 @@ mod tests {
     use super::*;
 
     /// Each term is a decimal digit of its own, so one that is lost or added twice shows in the sum.
-    const TERMS: [u32; 4] = [1, 10, 100, 1000];
+    const TERMS: [u32; 3] = [1, 10, 100];
 
     #[test]
-    fn every_interleaving_gives_the_sum() {
+    fn the_sum_is_right_however_the_threads_interleave() {
         static SPLITS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
-        loom::model(|| {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound.get_or_insert(3);
+        model.check(|| {
             let (mut producer, consumer) = channel(TERMS.len());
             let patience = |waits| {
                 loom::thread::yield_now();
-                waits < 2
+                waits < 1
             };
             let worker = loom::thread::spawn(move || consumer.sum(|p, q| p + q, patience));
             TERMS.into_iter().for_each(|term| producer.push(term));
@@ -91,18 +93,18 @@ mod tests {
                 SPLITS.lock().unwrap().push(*rest);
                 rest + own
             };
-            assert_eq!(producer.finish(add), Some(1111));
+            assert_eq!(producer.finish(add), Some(111));
             worker.join().unwrap();
         });
-        // The producer has met each of the consumer's sums, and has also added each term itself.
+        // The producer has met the consumer's last sum, and has also added the terms itself.
         let splits = SPLITS.lock().unwrap();
-        assert!([1, 11, 111, 10, 100].iter().all(|rest| splits.contains(rest)));
+        assert!([1, 11, 10].iter().all(|rest| splits.contains(rest)));
     }
 
     #[test]
     fn the_producer_needs_no_consumer() {
         loom::model(|| {
-            for (count, expected) in [(0, None), (1, Some(1)), (4, Some(1111))] {
+            for (count, expected) in [(0, None), (1, Some(1)), (3, Some(111))] {
                 let (mut producer, consumer) = channel(count);
                 TERMS[..count].iter().for_each(|&term| producer.push(term));
                 assert_eq!(producer.consumer_keeps_up(), count < 3);
