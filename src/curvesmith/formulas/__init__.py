@@ -7,7 +7,15 @@ docs/formulas.md gives the syntax of the files.
 from curvesmith.formulas.algorithm import Algorithm
 from curvesmith.formulas.formula import Formula
 from curvesmith.formulas.ladders import Ladder
-from curvesmith.formulas.loading import coordinate_names, ladder, ladder_names, library, load, parse
+from curvesmith.formulas.loading import (
+    catalogue,
+    coordinate_names,
+    ladder,
+    ladder_names,
+    library,
+    load,
+    parse,
+)
 from curvesmith.formulas.operations import Case
 from curvesmith.formulas.shapes import equation, negate
 from curvesmith.formulas.systems import Coordinates, coordinates
@@ -18,6 +26,7 @@ __all__ = [
     "Coordinates",
     "Formula",
     "Ladder",
+    "catalogue",
     "coordinate_names",
     "coordinates",
     "equation",

@@ -89,6 +89,11 @@ def library(shape: str, coordinates_name: str, operation: str) -> list[Formula]:
     return [formula for formula in found if isinstance(formula, Formula)]
 
 
+def catalogue() -> list[Formula | Ladder]:
+    """The whole library."""
+    return [load(name, shape=shape.shape) for shape in SHAPES.values() for name in _entries(shape)]
+
+
 def ladder(shape: str, name: str) -> Ladder:
     """A ladder from the library."""
     found = load(_choose("ladder", name, ladder_names(shape)), shape=shape)
