@@ -154,7 +154,8 @@ def test_a_design_file_with_its_own_curve_and_formula(toy, tmp_path):
         "coordinates jacobian\ncompute M = 3 X1^2 + a Z1^4\ncompute S = 4 X1 Y1^2\n"
         "compute X3 = M^2 - 2 S\ncompute Y3 = M (S - X3) - 8 Y1^4\ncompute Z3 = 2 Y1 Z1\n"
     )
-    design = 'curve = "curve.toml"\r\nmethod = "naf"\r\n[formulas]\r\ndoubling = "double"\r\n[scheduler]\r\neffort = "quick"\r\n'
+    design = 'curve = "curve.toml"\r\nmethod = "naf"\r\n[formulas]\r\ndoubling = "double"\r\n'
+    design += '[scheduler]\r\neffort = "quick"\r\n'
     (tmp_path / "My design.toml").write_bytes(design.encode("utf-16"))
     assert result("build", tmp_path / "My design.toml", "-o", tmp_path / "a")["top"] == "my_design_curve_core"
     assert result("build", tmp_path / "a", "-o", tmp_path / "b")["constant_time"] is False

@@ -7,6 +7,7 @@ import pytest
 from compiler.machines import FIELD, MACHINES, machine, random_program
 from curvesmith.compiler.driver import compile_program
 from curvesmith.compiler.machine import Timing
+from curvesmith.compiler.schedule.search import plan_block
 from curvesmith.field import PrimeField
 from curvesmith.program.block import Op
 from curvesmith.program.builder import Builder
@@ -29,7 +30,9 @@ def test_the_model_agrees_with_the_interpreter(name):
 
 
 def test_compiling_twice_gives_the_same_microcode():
-    first, second = (compile_program(random_program(4), MACHINES["five-cycle"]) for _ in range(2))
+    first = compile_program(random_program(4), MACHINES["five-cycle"])
+    plan_block.cache_clear()
+    second = compile_program(random_program(4), MACHINES["five-cycle"])
     assert first.microcode.words == second.microcode.words
 
 

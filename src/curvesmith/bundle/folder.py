@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -13,16 +13,27 @@ from pydantic import BaseModel, Field, ValidationError
 
 import curvesmith
 from curvesmith import Curve
+from curvesmith.design.core import CURVE_FILE
+from curvesmith.design.plugins import load_plugin
 from curvesmith.errors import InputError
 from curvesmith.files import draft_beside, writing
+from curvesmith.program.port import PortDigits
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-CURVE_FILE = "curve.toml"
 
 # Names from a manifest go into tool scripts and paths, so they are held to what the writer makes.
 _Identifier = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 _OwnPath = Annotated[str, Field(pattern=r"^([a-z]+/)?\w[\w.-]*$")]
+
+
+class DigitPort(BaseModel):
+    """The core takes `bits` bits of digits in place of k, so its cycles exclude the recoding."""
+
+    function: Annotated[str, Field(pattern=r"^recoding\.py:\w+$")]
+    largest: int
+    odd: bool
+    bits: int
 
 
 class Manifest(BaseModel):
@@ -44,7 +55,16 @@ class Manifest(BaseModel):
     cycles: int
     operation_cycles: dict[str, int]
     cycle_limit: int
+    digit_port: DigitPort | None = None
     files: dict[_OwnPath, str] = {}
+
+    @property
+    def scalar_port(self) -> str:
+        return "digits_i" if self.digit_port else "k_i"
+
+    @property
+    def scalar_port_bits(self) -> int:
+        return self.digit_port.bits if self.digit_port else self.scalar_bits
 
 
 @dataclass(frozen=True)
@@ -62,6 +82,14 @@ class Bundle:
         """The text of each file in files.f as it is now, edits included, in compile order."""
         names = [line.strip() for line in curvesmith.read_text(self.folder / "files.f").splitlines()]
         return {name: curvesmith.read_text(self.folder / name) for name in names if name}
+
+    @cached_property
+    def packed(self) -> Callable[[int], int]:
+        """From k to what the core's port takes. With a digit port, this runs the bundle's recoding.py."""
+        if not (port := self.manifest.digit_port):
+            return int
+        function = load_plugin(str(self.folder / port.function))
+        return PortDigits(self.manifest.scalar_bits, function, port.largest, port.odd).packed
 
     @property
     def testbench(self) -> str:

@@ -1,5 +1,6 @@
 """Turns a compiled core into the files of a bundle."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import astuple
 from importlib.metadata import version
@@ -9,17 +10,18 @@ from pathlib import Path
 
 import tomli_w
 
-from curvesmith.bundle.folder import CURVE_FILE, FORMAT, Bundle, Manifest, write_bundle
+from curvesmith.bundle.folder import FORMAT, Bundle, DigitPort, Manifest, write_bundle
 from curvesmith.bundle.rendering import module_sources, render, rtl_source
 from curvesmith.compiler.encode import PORTS
 from curvesmith.compiler.units.module import Module, Parameters, Vector
 from curvesmith.compiler.units.processor import ROLES
 from curvesmith.design import Core, Design, compile_design
 from curvesmith.design.core import SAMPLES
-from curvesmith.design.stored import schedule_text
+from curvesmith.design.stored import fingerprint, schedule_text
 from curvesmith.design.vectors import is_right, standard_vectors
 from curvesmith.errors import CheckError
 from curvesmith.program.block import OPERATION_CODES, DigitField, Op, Scalar, Status
+from curvesmith.program.port import PortDigits
 
 #: The processor's own modules, each after those that it uses.
 _PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "core")
@@ -57,6 +59,8 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
     testbench = rtl_source("tb", core.name, several_operations=several)
     testbench = testbench.replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
     files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core)}
+    if manifest.digit_port:
+        files = {name: re.sub(r"\bk_i\b", manifest.scalar_port, text) for name, text in files.items()}
     files |= {name: render(name, **values) for name in ("microcode.txt", "README.md")}
     return write_bundle(Path(folder), manifest, files | _sources(core), force=force)
 
@@ -66,17 +70,24 @@ def _modules(core: Core) -> Iterable[Module]:
 
 
 def _manifest(core: Core) -> Manifest:
+    source, port = core.program.digits, None
+    if isinstance(source, PortDigits):
+        bits = source.count * source.digit_bits
+        port = DigitPort(
+            function=core.portable.recoder.function or "", largest=source.largest, odd=source.odd, bits=bits
+        )
     return Manifest(
         format=FORMAT,
         generator=f"Curvesmith {version('curvesmith')}",
         name=core.name,
         top=f"{core.name}_core",
         curve=core.curve.name,
-        method=core.design.method,
+        method=core.portable.method,
         field_bits=core.curve.field_bits,
         scalar_bits=core.curve.scalar_bits,
         constant_time=core.program.constant_time,
         operations=list(core.program.entries),
+        digit_port=port,
         cycles=round(core.cycles.mean),
         operation_cycles={name: round(core.cycles_of(name).mean) for name in core.program.entries},
         # Even a scalar of all ones, with every sum exceptional, stays well within this.
@@ -131,21 +142,26 @@ def _vectors(core: Core) -> str:
         if not is_right(core.curve, vector, run.outcome):
             job = f"k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
             raise CheckError(f"the compiled core disagrees with the engine for {job}")
-        numbers = (vector.code, vector.k, vector.x, vector.y, *astuple(run.outcome), run.cycles)
+        numbers = (
+            vector.code,
+            core.program.digits.packed(vector.k),
+            vector.x,
+            vector.y,
+            *astuple(run.outcome),
+            run.cycles,
+        )
         lines.append(" ".join(f"{number:x}" for number in numbers) + "\n")
     return "".join(lines)
 
 
 def _sources(core: Core) -> dict[str, str]:
     """The design, with every file that it needs beside it."""
-    keys = core.design.model_dump(exclude_none=True)
-    keys["curve"] = core.curve.name if core.curve.is_named else CURVE_FILE
-    keys["formulas"] = {operation: f"{operation}.formula" for operation in core.formulas}
+    keys = core.portable.model_dump(exclude_none=True)
     keys["scheduler"]["stored"] = "schedule.json"
-    files = {f"{operation}.formula": formula.standalone_text for operation, formula in core.formulas.items()}
-    if not core.curve.is_named:
-        files[CURVE_FILE] = core.curve.to_toml()
-    return files | {
+    return {
+        **core.files,
         "design.toml": tomli_w.dumps({key: value for key, value in keys.items() if value != {}}),
-        "schedule.json": schedule_text(core.design, core.curve, core.compilation.stored),
+        "schedule.json": schedule_text(
+            fingerprint(core.design, core.curve, core.files), core.compilation.stored
+        ),
     }

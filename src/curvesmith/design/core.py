@@ -1,25 +1,30 @@
 """Resolves a design to a Program and a Machine, and compiles the one for the other."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
 import curvesmith
-from curvesmith import Curve
+from curvesmith import Curve, formulas
 from curvesmith.compiler.driver import Compilation, compile_program
 from curvesmith.compiler.machine import Opcode
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.design.hardware import processor
 from curvesmith.design.model import Design
-from curvesmith.design.stored import read_schedule
+from curvesmith.design.plugins import Plugin, is_plugin, load_plugin
+from curvesmith.design.stored import fingerprint, read_schedule
 from curvesmith.design.vectors import random_point
-from curvesmith.formulas import Formula, Ladder
+from curvesmith.errors import InputError
 from curvesmith.methods import Job, program_for
+from curvesmith.methods.models import models
 from curvesmith.program.block import OPERATION_CODES
+from curvesmith.program.port import PortDigits
 from curvesmith.program.structure import Program
 
 #: The scalars over which a variable-time design's cycles are averaged.
 SAMPLES = 100
+CURVE_FILE = "curve.toml"
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,16 @@ class Cycles:
 
 @dataclass(frozen=True)
 class Core:
-    """A compiled design. `program` is the method's, before lowering."""
+    """A compiled design. `program` is the method's, before lowering.
+
+    `files` has the texts that the design names, by the names that they have in `portable`, which is the
+    same design with no path in it.
+    """
 
     design: Design
     curve: Curve
-    formulas: Mapping[str, Formula | Ladder]
+    portable: Design
+    files: Mapping[str, str]
     program: Program
     processor: Processor
     compilation: Compilation
@@ -78,17 +88,55 @@ class Core:
 def compile_design(design: Design, *, progress: Callable[[str], None] | None = None) -> Core:
     """`progress` is told of each long step."""
     curve = curvesmith.curve(design.curve)
-    job = Job(
-        curve, design.method, design.coordinates, design.width, design.formulas.model_dump(exclude_none=True)
-    )
-    program = program_for(job, design.operations)
+    if design.coordinates == "auto":
+        design = design.model_copy(update={"coordinates": _best_coordinates(design, curve)})
+    method = load_plugin(design.method) if is_plugin(design.method) else None
+    recoding = load_plugin(design.recoder.function) if design.recoder.function else None
+    if (design.method == "digits") != bool(recoding):
+        raise InputError("method 'digits' and recoder.function go together; set both or neither")
+    recoder = design.recoder
+    port = PortDigits(curve.scalar_bits, recoding, recoder.largest, recoder.odd) if recoding else None
+    sources = design.formulas.model_dump(exclude_none=True)
+    job = Job(curve, design.method, design.coordinates, design.width, sources, port)
+    program = program_for(job, design.operations, method)
+    portable, files = _portable(design, job, method, recoding)
     compilation = compile_program(
         program,
         processor(design, program).machine(),
         thoroughness=design.scheduler.effort,
         pipelining=design.scheduler.pipelining,
-        stored=read_schedule(design, curve),
+        stored=read_schedule(design, fingerprint(design, curve, files)),
         progress=progress,
     )
     needed = processor(design, program, halving=compilation.uses(Opcode.HALVE))
-    return Core(design, curve, job.formulas, program, needed, compilation)
+    return Core(design, curve, portable, files, program, needed, compilation)
+
+
+def _best_coordinates(design: Design, curve: Curve) -> str:
+    """Of the library's, in any model of the curve, those with the fewest cycles after a quick search."""
+    names = dict.fromkeys(name for model in models(curve) for name in formulas.coordinate_names(model.shape))
+    quick = design.scheduler.model_copy(update={"effort": "quick", "stored": None})
+    cycles: dict[str, float] = {}
+    for name in names:
+        with suppress(InputError):
+            trial = design.model_copy(update={"coordinates": name, "scheduler": quick})
+            cycles[name] = compile_design(trial).compilation.estimated_cycles
+    # Where none will do, compiling with the first gives the reason.
+    return min(names, key=lambda name: cycles.get(name, float("inf")))
+
+
+def _portable(
+    design: Design, job: Job, method: Plugin | None, recoding: Plugin | None
+) -> tuple[Design, dict[str, str]]:
+    keys, files = design.model_dump(), {}
+    keys["curve"] = job.curve.name if job.curve.is_named else CURVE_FILE
+    if not job.curve.is_named:
+        files[CURVE_FILE] = job.curve.to_toml()
+    for operation, formula in job.formulas.items():
+        keys["formulas"][operation] = f"{operation}.formula"
+        files[f"{operation}.formula"] = formula.standalone_text
+    if method:
+        keys["method"], files["method.py"] = f"method.py:{method.function}", method.text
+    if recoding:
+        keys["recoder"]["function"], files["recoding.py"] = f"recoding.py:{recoding.function}", recoding.text
+    return Design.model_validate(keys), files

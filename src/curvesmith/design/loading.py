@@ -91,13 +91,20 @@ def _design_file(path: Path) -> Path:
 
 def _anchor_paths(keys: dict[str, Any], folder: Path) -> None:
     """Files that a design names are found beside it."""
-    sections = [(keys, ["curve"]), (keys.get("formulas"), None), (keys.get("scheduler"), ["stored"])]
+    sections = [
+        (keys, ["curve", "method"]),
+        (keys.get("recoder"), ["function"]),
+        (keys.get("formulas"), None),
+        (keys.get("scheduler"), ["stored"]),
+    ]
     for section, names in sections:
         if not isinstance(section, dict):
             continue
         for name, value in section.items():
-            if (names is None or name in names) and isinstance(value, str) and _is_file(folder / value):
-                section[name] = str((folder / value).absolute())
+            if (names is None or name in names) and isinstance(value, str):
+                file = re.sub(r"(?<=\.py):\w+$|(?<=\.json)#.*", "", value)
+                if _is_file(folder / file):
+                    section[name] = str((folder / file).absolute()) + value.removeprefix(file)
 
 
 def _is_file(path: Path) -> bool:

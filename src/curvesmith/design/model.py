@@ -52,6 +52,9 @@ class SquarerDesign(Section):
 
 class RecoderDesign(Section):
     steps: Annotated[int, Field(ge=1, le=7)] = 1
+    function: str | None = None
+    largest: Annotated[int, Field(ge=1, le=127)] = 1
+    odd: bool = True
 
 
 class RegisterDesign(Section):

@@ -10,6 +10,7 @@ import curvesmith
 from curvesmith import Curve
 from curvesmith.compiler.driver import StoredPlan
 from curvesmith.design.model import Design
+from curvesmith.design.plugins import is_plugin
 from curvesmith.errors import InputError
 
 FORMAT = 1
@@ -21,12 +22,12 @@ class _ScheduleFile(BaseModel):
     blocks: dict[str, StoredPlan]
 
 
-def schedule_text(design: Design, curve: Curve, plans: Mapping[str, StoredPlan]) -> str:
-    file = _ScheduleFile(format=FORMAT, design=_fingerprint(design, curve), blocks=dict(plans))
+def schedule_text(identity: str, plans: Mapping[str, StoredPlan]) -> str:
+    file = _ScheduleFile(format=FORMAT, design=identity, blocks=dict(plans))
     return file.model_dump_json() + "\n"
 
 
-def read_schedule(design: Design, curve: Curve) -> Mapping[str, StoredPlan] | None:
+def read_schedule(design: Design, identity: str) -> Mapping[str, StoredPlan] | None:
     """The plans that the design names; None if it names none, or was edited after they were found."""
     if (path := design.scheduler.stored) is None:
         return None
@@ -39,22 +40,17 @@ def read_schedule(design: Design, curve: Curve) -> Mapping[str, StoredPlan] | No
         ) from None
     if file.format != FORMAT:
         raise InputError(f"{path}: this release reads format {FORMAT}, not {file.format}; upgrade Curvesmith")
-    return file.blocks if file.design == _fingerprint(design, curve) else None
+    return file.blocks if file.design == identity else None
 
 
-def _fingerprint(design: Design, curve: Curve) -> str:
-    """Covers what a schedule depends on, and no path."""
-    keys = design.model_dump(exclude={"name", "curve", "formulas", "scheduler"}, exclude_defaults=True)
+def fingerprint(design: Design, curve: Curve, files: Mapping[str, str]) -> str:
+    """Covers what a schedule depends on, and no path. `files` has the texts that the design names."""
+    keys = design.model_dump(
+        exclude={"name", "curve", "method", "recoder", "formulas", "scheduler"}, exclude_defaults=True
+    )
     search = design.scheduler.model_dump(exclude={"stored"}, exclude_defaults=True)
-    own_formulas = sorted(design.formulas.model_dump(exclude_none=True))
-    facts = [
-        keys,
-        search,
-        own_formulas,
-        curve.form,
-        curve.polynomial or curve.p,
-        curve.parameters,
-        curve.order,
-        curve.cofactor,
-    ]
+    recoder = design.recoder.model_dump(exclude={"function"}, exclude_defaults=True)
+    method = None if is_plugin(design.method) else design.method
+    shape = curve.form, curve.polynomial or curve.p, curve.parameters, curve.order, curve.cofactor
+    facts = [keys, search, recoder, method, shape, files]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]

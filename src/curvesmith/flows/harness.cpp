@@ -1,5 +1,6 @@
 // Drives a core that Yosys has turned into C++. It reads the jobs and prints the lines of the
-// bundle's own testbench: harness VECTORS CYCLE_LIMIT [WAVES]. TOP is the core's class.
+// bundle's own testbench: harness VECTORS CYCLE_LIMIT [WAVES]. TOP is the core's class, and
+// SCALAR its port for the scalar.
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
@@ -109,7 +110,7 @@ int main(int, char **argv) {
 #ifdef OPERATIONS
     assign(core.p_op__i, op);
 #endif
-    assign(core.p_k__i, k);
+    assign(core.SCALAR, k);
     assign(core.p_x__i, x);
     assign(core.p_y__i, y);
     core.p_start__i.set(true);

@@ -64,7 +64,9 @@ def simulate(
         command = SIMULATORS[simulator](bundle, work, waves is not None)
         # The results are judged here, so the testbench's own expectations stay empty.
         (work / VECTORS).write_text(
-            "".join(f"{each.code} {each.k:x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors)
+            "".join(
+                f"{each.code} {bundle.packed(each.k):x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors
+            )
         )
         output = execute(command, work).stdout
         lines = re.findall(r"^(?:result .*|hung)$", output, re.MULTILINE)

@@ -36,6 +36,7 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
             "-DCXXRTL_NDEBUG",
             f"-DTOP=p_{top.replace('_', '__')}",
         ]
+        options += [f"-DSCALAR=p_{bundle.manifest.scalar_port.replace('_', '__')}"]
         options += ["-DOPERATIONS"] * (len(bundle.manifest.operations) > 1)
         CXX.run(
             [*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", "harness.cpp", "-o", "harness"], work

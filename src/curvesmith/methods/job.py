@@ -10,6 +10,7 @@ from curvesmith.formulas import Formula, Ladder
 from curvesmith.methods.models import Affine, Model, field_of, models
 from curvesmith.program.block import Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
+from curvesmith.program.port import PortDigits
 from curvesmith.program.structure import Body, If, Stop
 
 #: The input point, in the model's affine coordinates.
@@ -24,13 +25,17 @@ _NEUTRAL = Variable("P is neutral", Kind.FLAG)
 
 @dataclass(frozen=True)
 class Job:
-    """`coordinates` and `width` are None where the method may choose. `sources` names the user's formulas."""
+    """`coordinates` and `width` are None where the method may choose.
+
+    `sources` names the user's formulas, and `port` has the user's recoding.
+    """
 
     curve: Curve
     method: str
     coordinates: str | None = None
     width: int | None = None
     sources: Mapping[str, str] = field(default_factory=dict)
+    port: PortDigits | None = None
 
     @cached_property
     def field(self) -> Field:

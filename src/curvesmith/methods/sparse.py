@@ -1,4 +1,5 @@
 """Double-and-add over a sliding-window recoding: binary, NAF, width-w NAF and {0,1,3}-NAF.
+Method `digits` runs the same loop on digits that come through a port.
 
 The additions follow the scalar's digits, so these methods are variable-time. That also lets them
 use incomplete formulas, and branch to repair the rare exceptional sum.
@@ -14,6 +15,7 @@ from curvesmith.methods.multiples import Multiples, checked_width
 from curvesmith.program.block import Block, DigitField, Kind, Op, Variable
 from curvesmith.program.builder import Builder
 from curvesmith.program.digits import SparseDigits
+from curvesmith.program.port import PortDigits
 from curvesmith.program.structure import Body, If, Program, Statement, Stop, While
 
 #: The bits that a non-zero digit covers (None where the design says), and whether it has a sign.
@@ -30,8 +32,7 @@ _ZERO, _MORE, _ADD, _SUSPECT, _WAS_INFINITY, _EQUAL = (
 
 
 def program(job: Job) -> Program:
-    width, signed = RECODINGS[job.method]
-    digits = SparseDigits(job.curve.scalar_bits, job.method, checked_width(job, fixed=width), signed)
+    digits = _digit_source(job)
 
     def objection(formula: Formula) -> str | None:
         handled = {Case.ORDER_TWO} if job.has_odd_order else set()
@@ -46,10 +47,18 @@ def program(job: Job) -> Program:
     return Program(job.field, digits, {"kp": body}, constant_time=False)
 
 
+def _digit_source(job: Job) -> SparseDigits | PortDigits:
+    if job.port is not None:
+        checked_width(job, fixed=1)
+        return job.port
+    width, signed = RECODINGS[job.method]
+    return SparseDigits(job.curve.scalar_bits, job.method, checked_width(job, fixed=width), signed)
+
+
 class _DoubleAndAdd:
     """Q is the running total, and A the next addend. With a table of one entry, A stays affine."""
 
-    def __init__(self, group: Group, digits: SparseDigits) -> None:
+    def __init__(self, group: Group, digits: SparseDigits | PortDigits) -> None:
         self._group = group
         self._job = group.job
         self._digits = digits
@@ -72,8 +81,9 @@ class _DoubleAndAdd:
         else:
             group.release(neutral)
 
-        first = self._job.block("first digit")  # never negative
-        first.assign(total, self._multiple(first))
+        first = self._job.block("first digit")
+        # The top digit of a recoding made here is never negative.
+        first.assign(total, self._multiple(first, signed=isinstance(self._digits, PortDigits)))
         first[_MORE] = first.digit(DigitField.MORE)
 
         doubling = self._job.block("doubling")
@@ -81,18 +91,14 @@ class _DoubleAndAdd:
         doubling.next_digit()
         doubling[_ADD] = doubling.digit(DigitField.NONZERO)
         doubling[_MORE] = doubling.digit(DigitField.MORE)
-        addend = self._multiple(doubling)
-        if self._digits.signed:
-            addend = group.negated_if(doubling.digit(DigitField.NEGATIVE), addend)
-        self._set_addend(doubling, addend)
+        self._set_addend(doubling, self._multiple(doubling, signed=self._digits.signed))
 
         end = self._job.block("result")
         group.release(end.read(total))
 
-        density = 1 / (self._digits.width + 1)
         loop = While(
             _MORE,
-            (doubling.build(), If(_ADD, self._addition, density)),
+            (doubling.build(), If(_ADD, self._addition, self._digits.density)),
             self._digits.bits - 2 + self._digits.signed,
         )
         return (
@@ -104,8 +110,9 @@ class _DoubleAndAdd:
             end.build(),
         )
 
-    def _multiple(self, block: Builder) -> Point:
-        return self._multiples.of_digit(block) if self._multiples else self._group.base(block)
+    def _multiple(self, block: Builder, *, signed: bool) -> Point:
+        point = self._multiples.of_digit(block) if self._multiples else self._group.base(block)
+        return self._group.negated_if(block.digit(DigitField.NEGATIVE), point) if signed else point
 
     def _set_addend(self, block: Builder, addend: Point) -> None:
         block.assign(self._addend, addend)
@@ -143,7 +150,7 @@ class _DoubleAndAdd:
         return block.build(), If(_SUSPECT, (repair.build(), If(_EQUAL, (self._lone_doubling,))))
 
     def _table(self) -> list[Statement]:
-        """P, 3P, 5P and so on, by adding 2P."""
+        """P, 3P, 5P and so on, by adding 2P; or, where digits may be even, every multiple."""
         if not self._multiples:
             return []
         group, total = self._group, self._total
@@ -153,7 +160,7 @@ class _DoubleAndAdd:
         stride[_ADD] = stride.flag(True)
         self._set_addend(stride, stride.read(total))
         stride.assign(total, group.base(stride))
-        table: list[Statement] = [start.build(), self._lone_doubling, stride.build()]
+        table: list[Statement] = [start.build(), *[self._lone_doubling] * self._digits.odd, stride.build()]
         for index in range(1, self._digits.entries):
             table += [If(_ADD, self._addition, 1.0), self._store(self._multiples, index)]
         return table

@@ -40,6 +40,10 @@ class DigitSource(ABC):
     def index(self, digit: int) -> int:
         return 0
 
+    def packed(self, k: int) -> int:
+        """What the core's port takes for k."""
+        return k
+
 
 @dataclass(frozen=True)
 class FixedDigits(DigitSource):
@@ -77,6 +81,12 @@ class SparseDigits(DigitSource):
     recoding: str = "binary"
     width: int = 1
     signed: bool = False
+    odd = True
+
+    @property
+    def density(self) -> float:
+        """The share of digits that are not zero."""
+        return 1 / (self.width + 1)
 
     @property
     def entries(self) -> int:

@@ -1,7 +1,8 @@
 """Finds a block's plan: the best form of its arithmetic, with that form's best schedule."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from random import Random
 
 from curvesmith.compiler.associate import Form, associated, choices
@@ -14,7 +15,7 @@ from curvesmith.field import Field
 from curvesmith.program.block import Block, Variable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setting:
     """A block, and what its place in the program allows.
 
@@ -28,6 +29,22 @@ class Setting:
     looped: bool = False
     pipelined: bool = False
     condition: Variable | None = None
+
+    @cached_property
+    def _identity(self) -> Hashable:
+        block, machine = self.block, self.machine
+        units = tuple(
+            (unit.name, tuple(unit.timings.items()), unit.lane, unit.port) for unit in machine.units
+        )
+        work = block.nodes, tuple(block.assignments.items()), self.looped, self.pipelined, self.condition
+        return work, units, machine.representation, machine.forwarding, tuple(machine.powers)
+
+    def __eq__(self, other: object) -> bool:
+        """Settings with the same work on the same machine have the same plan, in whatever design."""
+        return isinstance(other, Setting) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
     def instructions(self, form: Form) -> list[Instruction]:
         block = associated(self.block, form, self.field, self.machine)
@@ -60,6 +77,7 @@ class Effort:
     solver: float = 0.0
 
 
+@lru_cache(maxsize=1024)
 def plan_block(setting: Setting, effort: Effort) -> Plan:
     search = _Search(setting)
     if not search.problem.tasks:

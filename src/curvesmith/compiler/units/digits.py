@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from curvesmith.compiler.machine import Opcode, Timing
 from curvesmith.compiler.units.module import Module, Parameters, Vector, words
 from curvesmith.program.digits import DigitSource, FixedDigits, PaddedDigits, SparseDigits
+from curvesmith.program.port import PortDigits
 from curvesmith.program.tau import TauDigits
 
 
@@ -58,6 +59,25 @@ class SparseUnit(DigitUnit):
     @property
     def delays(self) -> tuple[int, int]:
         return self.source.bits + 3, 2
+
+
+@dataclass(frozen=True)
+class PortUnit(DigitUnit):
+    source: PortDigits
+    kind = "port"
+
+    @property
+    def parameters(self) -> Parameters:
+        source = self.source
+        return {
+            "ScalarBits": source.count * source.digit_bits,
+            "DigitWidth": source.digit_bits,
+            "DigitsOdd": source.odd,
+        }
+
+    @property
+    def delays(self) -> tuple[int, int]:
+        return self.source.count + 2, 2
 
 
 @dataclass(frozen=True)
@@ -118,6 +138,8 @@ def digit_unit(source: DigitSource, steps: int = 1) -> DigitUnit:
             return FixedUnit(source)
         case SparseDigits():
             return SparseUnit(source)
+        case PortDigits():
+            return PortUnit(source)
         case PaddedDigits():
             return PaddedUnit(source)
         case TauDigits():

@@ -1,0 +1,63 @@
+"""Functions in the user's own Python code, which a design names as `file.py:function` or `module:function`.
+
+Naming one runs that code, as importing it would.
+"""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import curvesmith
+from curvesmith.errors import CurvesmithError, InputError
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """Calls the function, and turns its failures into errors that say where they happened."""
+
+    source: str
+    function: str
+    text: str
+    target: Callable[..., Any]
+
+    def __call__(self, *arguments: object) -> Any:
+        return _guarded(self.source, lambda: self.target(*arguments))
+
+
+def is_plugin(name: str) -> bool:
+    return ":" in name
+
+
+def load_plugin(name: str) -> Plugin:
+    source, _, function = name.rpartition(":")
+    if not source or not function.isidentifier():
+        raise InputError(f"'{name}' does not name a function; write file.py:function or module:function")
+    if source.endswith(".py"):
+        text = curvesmith.read_text(source)
+        module = sys.modules[f"<{source}>"] = ModuleType(f"<{source}>")  # dataclasses look their module up
+        _guarded(source, lambda: exec(compile(text, source, "exec"), vars(module)))
+    else:
+        module = _guarded(source, lambda: import_module(source))
+        text = _guarded(source, lambda: inspect.getsource(module))
+    target = getattr(module, function, None)
+    if not callable(target):
+        raise InputError(f"{source} has no function '{function}'")
+    return Plugin(source, function, text, target)
+
+
+def _guarded(source: str, action: Callable[[], Any]) -> Any:
+    try:
+        return action()
+    except CurvesmithError:
+        raise
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == source
+        ]
+        place = f"{source}, line {lines[-1]}" if lines else source
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from None
