@@ -5,7 +5,7 @@ BIN := .venv/bin
 # `make hdl-tools` puts Verilator and Icarus here; ones on PATH serve as well.
 export PATH := $(CURDIR)/.tools/hdl/bin:$(PATH)
 
-.PHONY: demo test test-full lint setup hdl-tools clean
+.PHONY: demo test test-full lint secret-flow setup hdl-tools clean
 
 demo: setup
 	$(BIN)/curvesmith build --curve P-256 -o build/p256
@@ -27,6 +27,11 @@ lint: setup
 	cargo fmt --manifest-path benches/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --manifest-path benches/Cargo.toml --all-targets -- -D warnings
+
+# Has valgrind look for a branch or an address that depends on the scalar.
+secret-flow:
+	cargo build --locked --release -p curvesmith --example secret_flow
+	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/examples/secret_flow
 
 setup: $(UV)
 	$(UV) sync --locked --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
