@@ -72,7 +72,8 @@ def test_a_method_that_leaks_must_be_asked_for_by_name() -> None:
         "window",
         "regular",
         "ladder",
+        "twindow",
     }
-    for name in methods.keys() - {"window", "regular", "ladder"}:
+    for name in methods.keys() - {"window", "regular", "ladder", "twindow"}:
         with pytest.raises(InputError, match="leaks the scalar; use mul_vartime"):
             P256.generator.mul(5, method=name)

@@ -57,8 +57,8 @@ def test_every_entry_of_std_curves_loads_or_gives_its_cause() -> None:
     for file in published.path("std-curves").glob("*/curves.json"):
         for entry in json.loads(file.read_text())["curves"]:
             address = f"{file}#{entry['name']}"
-            if entry["field"]["type"] != "Prime":
-                with pytest.raises(InputError, match="only prime fields are supported"):
+            if entry["field"]["type"] == "Extension" or entry["field"].get("basis") == "normal":
+                with pytest.raises(InputError, match=r"only prime and binary fields|in a polynomial basis"):
                     curvesmith.curve(address)
                 continue
             try:
@@ -72,7 +72,7 @@ def test_every_entry_of_std_curves_loads_or_gives_its_cause() -> None:
             assert (curve == catalogue.get(entry["name"], curve)) != (entry["name"] in ("Ed448", "Curve1174"))
     assert list(refused) == ["ssc-192"]
     assert "not the number of points" in refused["ssc-192"]
-    assert loaded > 170
+    assert loaded > 230
 
 
 def test_the_order_that_std_curves_gives_for_ssc_192_is_false() -> None:

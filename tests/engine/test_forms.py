@@ -26,7 +26,7 @@ def rfc(number: int) -> Any:
 
 
 def clamp(data: bytes, bits: int, cofactor: int) -> int:
-    return int.from_bytes(data, "little") % 2**bits // cofactor * cofactor | 1 << (bits - 1)
+    return int.from_bytes(data, "little") % (1 << bits) // cofactor * cofactor | 1 << (bits - 1)
 
 
 def eddsa_scalar(algorithm: str, secret: bytes) -> int:
@@ -45,7 +45,7 @@ def test_rfc_8032_public_keys() -> None:
         curve = curvesmith.curve(case["algorithm"].removesuffix("ph").removesuffix("ctx"))
         k = eddsa_scalar(case["algorithm"], bytes.fromhex(case["secret"]))
         assert curve.parse_point(case["public"]) == k * curve.generator
-        for method in curvesmith.methods():
+        for method in curve.methods:
             for coordinates in ("extended", "homogeneous"):
                 product = curve.generator.mul_vartime(k, method, coordinates=coordinates)
                 assert product.to_bytes().hex() == case["public"]
@@ -126,7 +126,7 @@ def test_a_point_of_order_four_on_edwards25519() -> None:
         assert point.x is not None and point.y is not None and not point.in_subgroup()
         for k in (-1, 2, 4, curve.order, curve.order + 1, 8 * curve.order):
             expected = oracle.mul(k, (point.x, point.y))
-            for method in curvesmith.methods():
+            for method in curve.methods:
                 product = point.mul_vartime(k, method)
                 assert (product.x, product.y) == expected
 

@@ -217,13 +217,10 @@ def test_every_prime_curve_of_openssl(tmp_path: Path) -> None:
                 assert curvesmith.curve(file).name == curvesmith.curve(name).name
 
 
-@pytest.mark.parametrize(
-    ("encoding", "message"), [("named_curve", "no catalogue curve has the OID"), ("explicit", "binary field")]
-)
-def test_binary_curves_give_their_cause(tmp_path: Path, encoding: str, message: str) -> None:
-    file = tmp_path / "k163.pem"
-    file.write_bytes(openssl("ecparam", "-name", "sect163k1", "-param_enc", encoding))
-    with pytest.raises(InputError, match=message):
+def test_a_named_curve_outside_the_catalogue_gives_its_cause(tmp_path: Path) -> None:
+    file = tmp_path / "c2pnb163v1.pem"
+    file.write_bytes(openssl("ecparam", "-name", "c2pnb163v1"))
+    with pytest.raises(InputError, match="no catalogue curve has the OID"):
         curvesmith.curve(file)
 
 

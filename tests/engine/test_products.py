@@ -31,7 +31,8 @@ def check(point: Point, *scalars: int, coordinates: str | None = None) -> None:
     oracle = ORACLES[curve.form](curve.p, **curve.parameters)
     for k in scalars:
         expected = oracle.mul(k, (point.x, point.y)) or (None, None)
-        for method, constant_time in curvesmith.methods().items():
+        for method in curve.methods:
+            constant_time = curvesmith.methods()[method]
             product = (point.mul if constant_time else point.mul_vartime)(k, method, coordinates=coordinates)
             assert (product.x, product.y) == expected, (curve, k, method)
 
@@ -155,7 +156,7 @@ def test_cavp_cdh(name: str) -> None:
     assert len(cases) == 25
     for case in cases:
         public, peer = curve.point(case["QIUTx"], case["QIUTy"]), curve.point(case["QCAVSx"], case["QCAVSy"])
-        for method in curvesmith.methods():
+        for method in curve.methods:
             assert curve.generator.mul_vartime(case["dIUT"], method) == public
             assert peer.mul_vartime(case["dIUT"], method).x == case["ZIUT"]
         assert (case["dIUT"] * peer).x == case["ZIUT"]

@@ -134,7 +134,7 @@ def test_the_joint_form_of_random_pairs(first: bytes, second: bytes) -> None:
 
 
 def test_each_recoding_is_a_method() -> None:
-    assert {*recodings(), "ladder"} == methods().keys()
+    assert {*recodings(), "ladder", "tnaf", "wtnaf", "twindow"} == methods().keys()
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,9 @@ from oracle import Affine, Weierstrass
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
 WIDTHS: dict[str, list[int | None]] = {"window": [*range(1, 9)], "wnaf": [*range(2, 9)], "regular": [1, 2, 5]}
-METHODS = [(method, width) for method in curvesmith.methods() for width in WIDTHS.get(method, [None])]
+METHODS = [
+    (method, width) for method in curvesmith.curve("P-256").methods for width in WIDTHS.get(method, [None])
+]
 
 TOYS = {
     "prime order 19, x = 0": Weierstrass(17, 2, 2),

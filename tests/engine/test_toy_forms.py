@@ -119,7 +119,7 @@ def test_every_product_by_every_method(case: str) -> None:
     points = toy.points()
     assert points.keys() == {*toy.elements}
     assert sum(point.is_infinity for point in points.values()) == at_infinity
-    options = list(itertools.product(curvesmith.methods(), [None, *toy.curve.coordinate_systems]))
+    options = list(itertools.product(toy.curve.methods, [None, *toy.curve.coordinate_systems]))
     for (name, point), k in itertools.product(points.items(), range(-len(points) - 1, len(points) + 3)):
         expected = points[toy.oracle.mul(k, name)]
         assert point.mul_vartime(k, threads=2) == expected

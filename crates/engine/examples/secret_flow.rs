@@ -12,7 +12,8 @@ use std::hint::black_box;
 use std::process::ExitCode;
 
 use curvesmith::{
-    Backend, BigInt, Curve, Form, Method, Parameters, Point, Result, Scalar, Strategy, x448, x25519,
+    Backend, BigInt, Curve, Form, Parameters, Point, Result, Scalar, Strategy, polynomial_from_exponents,
+    x448, x25519,
 };
 
 // Client requests, from valgrind.h and memcheck.h.
@@ -59,12 +60,12 @@ fn function_leaks<const N: usize>(function: fn(&[u8; N], &[u8; N]) -> [u8; N]) -
 }
 
 /// Curves of every limb count and form, with a = 0, with a cofactor, and with no known order.
-fn curves() -> Result<Vec<Curve>> {
+fn prime_curves() -> Result<Vec<Curve>> {
     let weierstrass = ["secp128r2", "brainpoolP256r1", "secp256k1", "P-384", "brainpoolP512r1", "P-521"];
     let edwards = ["edwards25519", "BabyJubjub", "E-382", "edwards448", "E-521"];
     let others = ["Curve25519", "Curve448", "alkhatib-256"];
     let widest = Parameters {
-        p: (BigInt::from(1) << 1024) - 105,
+        modulus: (BigInt::from(1) << 1024) - 105,
         coefficients: [5.into(), 4.into()],
         generator: Some((0.into(), 2.into())),
         ..Parameters::default()
@@ -72,7 +73,7 @@ fn curves() -> Result<Vec<Curve>> {
     // Both −1 and −4 are non-squares modulo this p, so the curve is not complete.
     let incomplete = Parameters {
         form: Form::Edwards,
-        p: (BigInt::from(1) << 127) - 1,
+        modulus: (BigInt::from(1) << 127) - 1,
         coefficients: [(-1).into(), (-4).into()],
         generator: Some((0.into(), (BigInt::from(1) << 127) - 2)),
         ..Parameters::default()
@@ -81,10 +82,24 @@ fn curves() -> Result<Vec<Curve>> {
     named.chain([&widest, &incomplete].map(Curve::new)).collect()
 }
 
+/// Curves of every size of element, reduction and form. The first is a Koblitz curve, which has every method.
+fn binary_curves() -> Result<Vec<Curve>> {
+    let koblitz = ["K-163", "K-233", "sect239k1", "K-283", "K-409", "K-571"];
+    let others = ["sect113r1", "sect131r1", "B-233", "B-571", "edwards-K-163", "edwards-B-283"];
+    let widest = Parameters {
+        form: Form::BinaryWeierstrass,
+        modulus: polynomial_from_exponents(&[1024, 19, 6, 1, 0].map(BigInt::from))?,
+        coefficients: [2.into(), 3.into()],
+        generator: Some((1.into(), 0.into())),
+        ..Parameters::default()
+    };
+    koblitz.into_iter().chain(others).map(Curve::named).chain([Curve::new(&widest)]).collect()
+}
+
 /// Prints one line, and returns whether the runs leak as they should: all, or none.
-fn report(backend: Backend, name: &str, is_constant_time: bool, runs: &[bool]) -> bool {
+fn report(backend: &str, name: &str, is_constant_time: bool, runs: &[bool]) -> bool {
     let leaking = runs.iter().filter(|&&leaks| leaks).count();
-    println!("{:<9} {name:<16} k reaches a decision in {leaking} of {} runs", backend.name(), runs.len());
+    println!("{backend:<16} {name:<16} k reaches a decision in {leaking} of {} runs", runs.len());
     leaking == if is_constant_time { 0 } else { runs.len() }
 }
 
@@ -93,21 +108,31 @@ fn main() -> Result<ExitCode> {
         eprintln!("run this under valgrind, on x86-64");
         return Ok(ExitCode::FAILURE);
     }
-    let curves = curves()?;
     let mut passed = true;
-    for backend in Backend::available() {
-        for &method in Method::ALL {
-            let (mut runs, strategy) = (Vec::new(), Strategy::new(method));
-            for curve in &curves {
-                let point = curve.with_backend(backend).generator()?;
-                let chosen =
-                    curve.coordinate_systems().iter().map(|&system| strategy.with_coordinates(system));
-                runs.extend(chosen.chain([strategy]).map(|strategy| product_leaks(&point, strategy)));
+    for (field, curves) in [("GF(p)", prime_curves()?), ("GF(2^m)", binary_curves()?)] {
+        for backend in curves[0].backends() {
+            for method in curves[0].methods() {
+                let (mut runs, strategy) = (Vec::new(), Strategy::new(method));
+                for curve in curves.iter().filter(|curve| curve.methods().any(|own| own == method)) {
+                    let point = curve.with_backend(backend).generator()?;
+                    let chosen =
+                        curve.coordinate_systems().iter().map(|&system| strategy.with_coordinates(system));
+                    runs.extend(chosen.chain([strategy]).map(|strategy| product_leaks(&point, strategy)));
+                }
+                passed &= report(
+                    &format!("{field} {}", backend.name()),
+                    method.name(),
+                    method.is_constant_time(),
+                    &runs,
+                );
             }
-            passed &= report(backend, method.name(), method.is_constant_time(), &runs);
         }
     }
-    passed &=
-        report(Backend::fastest(), "x25519, x448", true, &[function_leaks(x25519), function_leaks(x448)]);
+    passed &= report(
+        Backend::fastest().name(),
+        "x25519, x448",
+        true,
+        &[function_leaks(x25519), function_leaks(x448)],
+    );
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

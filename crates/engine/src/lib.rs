@@ -31,7 +31,7 @@ mod timing;
 pub use curve::{Curve, Form, Parameters, Point};
 pub use encoding::{Radix, decode_text, parse_integer, read_text};
 pub use error::{Error, Result};
-pub use field::{Backend, MAX_FIELD_BITS};
+pub use field::{Backend, MAX_FIELD_BITS, polynomial_from_exponents};
 pub use mul::{Coordinates, Method, Strategy};
 pub use num_bigint::{BigInt, BigUint};
 pub use number_theory::is_prime;

@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use curvesmith::{Backend, BigInt, Curve, Form, MAX_SCALAR_BITS, Method, Scalar, Strategy};
+use curvesmith::{BigInt, Curve, Form, MAX_SCALAR_BITS, Scalar, Strategy};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -39,7 +39,7 @@ fn strategies(curve: &Curve) -> impl Iterator<Item = Strategy> {
     let in_each_system = |strategy: Strategy| {
         curve.coordinate_systems().iter().map(move |&c| strategy.with_coordinates(c)).chain([strategy])
     };
-    Method::ALL.iter().copied().map(Strategy::new).flat_map(in_each_system)
+    curve.methods().map(Strategy::new).flat_map(in_each_system)
 }
 
 #[test]
@@ -47,9 +47,10 @@ fn no_strategy_allocates() {
     assert_eq!(allocations(|| Box::new(0)), 1, "the counter must work");
     let weierstrass = [("P-256", 32), ("P-521", 66), ("secp112r2", MAX_SCALAR_BITS / 8)];
     let others = [("edwards25519", 32), ("Curve448", 56), ("alkhatib-256", 32)];
-    for (name, scalar_bytes) in weierstrass.into_iter().chain(others) {
+    let binary = [("K-163", MAX_SCALAR_BITS / 8), ("B-283", 36), ("edwards-K-233", 30)];
+    for (name, scalar_bytes) in weierstrass.into_iter().chain(others).chain(binary) {
         let k = Scalar::from_be_bytes(&vec![0xa7; scalar_bytes]).unwrap();
-        for backend in Backend::available() {
+        for backend in Curve::named(name).unwrap().backends() {
             let g = Curve::named(name).unwrap().with_backend(backend).generator().unwrap();
             for strategy in strategies(g.curve()) {
                 assert_eq!(allocations(|| g.mul_vartime(&k, strategy).unwrap()), 0, "{name}, {strategy:?}");
@@ -62,14 +63,15 @@ fn no_strategy_allocates() {
 #[test]
 fn one_less_than_the_order_negates_on_every_back_end() {
     for (curve, backend) in
-        Curve::catalogue().iter().flat_map(|c| Backend::available().into_iter().map(move |b| (c, b)))
+        Curve::catalogue().iter().flat_map(|c| c.backends().into_iter().map(move |b| (c, b)))
     {
         let g = curve.with_backend(backend).generator().unwrap();
         assert_eq!(g.curve().backend(), backend);
         let (x, y) = g.coordinates().unwrap();
         let negative = match curve.form() {
             Form::Edwards => (curve.p() - x, y),
-            Form::PrimeBinaryEdwards => (y, x),
+            Form::PrimeBinaryEdwards | Form::BinaryEdwards => (y, x),
+            Form::BinaryWeierstrass => (x.clone(), x ^ y),
             _ => (x, curve.p() - y),
         };
         let k = Scalar::try_from(&BigInt::from(curve.order().unwrap() - 1u32)).unwrap();

@@ -47,6 +47,14 @@ fn pair(generator: Option<Vec<BigInt>>) -> PyResult<Option<(BigInt, BigInt)>> {
     generator.map_err(|_| InputError::new_err("generator: give a pair (x, y)"))
 }
 
+/// A polynomial over GF(2), from an integer or from its exponents.
+fn polynomial(value: &Bound<'_, PyAny>) -> PyResult<BigInt> {
+    match value.extract::<Vec<BigInt>>() {
+        Ok(exponents) => curvesmith::polynomial_from_exponents(&exponents).or_raise(),
+        Err(_) => value.extract(),
+    }
+}
+
 impl Curve {
     fn new(py: Python<'_>, parameters: &Parameters) -> PyResult<Self> {
         Self::warn_if_weak(py, curvesmith::Curve::new(parameters).or_raise()?)
@@ -89,8 +97,8 @@ impl Curve {
         cofactor: Option<BigInt>,
         name: Option<String>,
     ) -> PyResult<Self> {
-        let (form, generator) = (Form::Weierstrass, pair(generator)?);
-        Self::new(py, &Parameters { name, form, p, coefficients: [a, b], generator, order, cofactor })
+        let (form, modulus, generator) = (Form::Weierstrass, p, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [a, b], generator, order, cofactor })
     }
 
     /// The curve ax² + y² = 1 + dx²y² over GF(p), complete or not.
@@ -107,8 +115,8 @@ impl Curve {
         cofactor: Option<BigInt>,
         name: Option<String>,
     ) -> PyResult<Self> {
-        let (form, generator) = (Form::Edwards, pair(generator)?);
-        Self::new(py, &Parameters { name, form, p, coefficients: [a, d], generator, order, cofactor })
+        let (form, modulus, generator) = (Form::Edwards, p, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [a, d], generator, order, cofactor })
     }
 
     /// The curve by² = x³ + ax² + x over GF(p).
@@ -125,8 +133,8 @@ impl Curve {
         cofactor: Option<BigInt>,
         name: Option<String>,
     ) -> PyResult<Self> {
-        let (form, generator) = (Form::Montgomery, pair(generator)?);
-        Self::new(py, &Parameters { name, form, p, coefficients: [a, b], generator, order, cofactor })
+        let (form, modulus, generator) = (Form::Montgomery, p, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [a, b], generator, order, cofactor })
     }
 
     /// The curve d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y² over GF(p).
@@ -143,8 +151,45 @@ impl Curve {
         cofactor: Option<BigInt>,
         name: Option<String>,
     ) -> PyResult<Self> {
-        let (form, generator) = (Form::PrimeBinaryEdwards, pair(generator)?);
-        Self::new(py, &Parameters { name, form, p, coefficients: [d1, d2], generator, order, cofactor })
+        let (form, modulus, generator) = (Form::PrimeBinaryEdwards, p, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [d1, d2], generator, order, cofactor })
+    }
+
+    /// The curve y² + xy = x³ + ax² + b over GF(2^m). The field's polynomial is a list of exponents, or an
+    /// integer whose bit i is the coefficient of z^i.
+    #[staticmethod]
+    #[pyo3(signature = (polynomial, a, b, *, generator=None, order=None, cofactor=None, name=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn binary(
+        py: Python<'_>,
+        #[pyo3(from_py_with = polynomial)] polynomial: BigInt,
+        a: BigInt,
+        b: BigInt,
+        generator: Option<Vec<BigInt>>,
+        order: Option<BigInt>,
+        cofactor: Option<BigInt>,
+        name: Option<String>,
+    ) -> PyResult<Self> {
+        let (form, modulus, generator) = (Form::BinaryWeierstrass, polynomial, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [a, b], generator, order, cofactor })
+    }
+
+    /// The complete curve d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y² over GF(2^m).
+    #[staticmethod]
+    #[pyo3(signature = (polynomial, d1, d2, *, generator=None, order=None, cofactor=None, name=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn binary_edwards(
+        py: Python<'_>,
+        #[pyo3(from_py_with = polynomial)] polynomial: BigInt,
+        d1: BigInt,
+        d2: BigInt,
+        generator: Option<Vec<BigInt>>,
+        order: Option<BigInt>,
+        cofactor: Option<BigInt>,
+        name: Option<String>,
+    ) -> PyResult<Self> {
+        let (form, modulus, generator) = (Form::BinaryEdwards, polynomial, pair(generator)?);
+        Self::new(py, &Parameters { name, form, modulus, coefficients: [d1, d2], generator, order, cofactor })
     }
 
     /// The curve in the text of a curve file.
@@ -176,16 +221,29 @@ impl Curve {
         self.0.is_named()
     }
 
-    /// The shape of the equation: "weierstrass", "edwards", "montgomery" or "prime-binary-edwards".
+    /// The shape of the equation: "weierstrass", "edwards", "montgomery", "prime-binary-edwards",
+    /// "binary-weierstrass" or "binary-edwards".
     #[getter]
     fn form(&self) -> &str {
         self.0.form().name()
     }
 
-    /// The field's prime.
+    /// The field's characteristic: its prime, or 2.
     #[getter]
     fn p(&self) -> &BigUint {
         self.0.p()
+    }
+
+    /// The polynomial of a binary field, whose bit i is the coefficient of z^i, or None.
+    #[getter(polynomial)]
+    fn field_polynomial(&self) -> Option<&BigUint> {
+        self.0.polynomial()
+    }
+
+    /// Whether this is y² + xy = x³ + ax² + 1 over GF(2^m) with a = 0 or 1, where "tnaf" and "wtnaf" work.
+    #[getter]
+    fn is_koblitz(&self) -> bool {
+        self.0.is_koblitz()
     }
 
     /// The coefficient a, reduced, if the form has one.
@@ -218,7 +276,19 @@ impl Curve {
         self.0.coordinate_systems().iter().map(|system| system.name()).collect()
     }
 
-    /// The length of p.
+    /// The names of the methods that kP can use on this curve.
+    #[getter]
+    fn methods(&self) -> Vec<&'static str> {
+        self.0.methods().map(curvesmith::Method::name).collect()
+    }
+
+    /// The constant-time method that `k * P` uses.
+    #[getter]
+    fn default_method(&self) -> &'static str {
+        self.0.default_method().name()
+    }
+
+    /// The length of p, or the degree m of a binary field.
     #[getter]
     fn field_bits(&self) -> usize {
         self.0.field_bits()
@@ -298,6 +368,26 @@ impl Curve {
             return Err(PyTypeError::new_err("a point is read from str or bytes"));
         };
         point.map(Point).or_raise()
+    }
+
+    /// A complete binary Edwards curve with the same group, and the image of the generator.
+    fn to_edwards(&self) -> PyResult<Self> {
+        self.0.to_edwards().map(Self).or_raise()
+    }
+
+    /// A binary Weierstrass curve with the same group, and the image of the generator.
+    fn to_weierstrass(&self) -> PyResult<Self> {
+        self.0.to_weierstrass().map(Self).or_raise()
+    }
+
+    /// The image on this curve of a point of an isomorphic binary curve, in either form.
+    fn convert(&self, point: &Point) -> PyResult<Point> {
+        self.0.convert(&point.0).map(Point).or_raise()
+    }
+
+    /// For the "wtnaf" digits u = 1, 3, …, 2**(width − 1) − 1, the (β, γ) such that u stands for β + γτ.
+    fn tau_digits(&self, width: BigInt) -> PyResult<Vec<(i64, i64)>> {
+        self.0.tau_digits(width.try_into().unwrap_or(usize::MAX)).or_raise()
     }
 
     /// `[k * P for k, P in zip(scalars, points)]`, each in constant time, on all cores.

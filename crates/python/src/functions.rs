@@ -8,6 +8,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::convert::{InputError, OrRaise, scalar, strategy};
+use crate::curve::Curve;
 
 /// Each method's name, and whether it takes constant time.
 #[pyfunction]
@@ -15,19 +16,22 @@ pub fn methods(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
     Method::ALL.iter().map(|method| (method.name(), method.is_constant_time())).into_py_dict(py)
 }
 
-/// The names of the recodings: those of every method but "ladder", which reads plain bits.
+/// The recodings that need no curve: every method but the τ-adic ones and "ladder", which reads plain bits.
 #[pyfunction]
 pub fn recodings() -> Vec<&'static str> {
-    Method::ALL.iter().filter(|&&method| method != Method::Ladder).map(|method| method.name()).collect()
+    let is_listed = |method: &Method| *method != Method::Ladder && !method.is_tau_adic();
+    Method::ALL.iter().copied().filter(is_listed).map(Method::name).collect()
 }
 
 /// The digits of k that drive a method, least significant first, with no leading zeros.
 ///
-/// Their radix is 2**width for "window" and "regular", and 2 for the others. It takes variable time.
+/// Their radix is 2**width for "window" and "regular", τ for "tnaf" and "wtnaf", τ**(width − 1) for "twindow",
+/// and 2 for the others. Only the τ-adic methods need the curve: they recode k modulo τ**m − 1, in the digits
+/// of `curve.tau_digits`. It takes variable time.
 #[pyfunction]
-#[pyo3(signature = (k, method, width=None))]
-pub fn recode(k: BigInt, method: &str, width: Option<BigInt>) -> PyResult<Vec<i64>> {
-    Ok(strategy(method, width, None)?.recode_vartime(&scalar(&k)?))
+#[pyo3(signature = (k, method, width=None, curve=None))]
+pub fn recode(k: BigInt, method: &str, width: Option<BigInt>, curve: Option<&Curve>) -> PyResult<Vec<i64>> {
+    strategy(method, width, None)?.recode_vartime(&scalar(&k)?, curve.map(|curve| &curve.0)).or_raise()
 }
 
 /// The joint sparse form: the digits of k and of l, equally many, least significant first.

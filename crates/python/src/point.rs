@@ -43,23 +43,28 @@ impl Point {
         Curve(self.0.curve().clone())
     }
 
-    /// kP in constant time, by the method "window", "regular" or "ladder".
-    #[pyo3(signature = (k, method="window", width=None, coordinates=None))]
+    /// kP in constant time, by the method "window", "regular", "ladder" or "twindow".
+    ///
+    /// The default is the curve's `default_method`, or "window" if a width is given.
+    #[pyo3(signature = (k, method=None, width=None, coordinates=None))]
     fn mul(
         &self,
         py: Python<'_>,
         k: BigInt,
-        method: &str,
+        method: Option<&str>,
         width: Option<BigInt>,
         coordinates: Option<&str>,
     ) -> PyResult<Self> {
+        let method =
+            method.unwrap_or(if width.is_some() { "window" } else { self.0.curve().default_method().name() });
         let (k, strategy) = (scalar(&k)?, strategy(method, width, coordinates)?);
         py.detach(|| self.0.mul_with(&k, strategy)).map(Self).or_raise()
     }
 
-    /// kP by any of `methods()`. The time may show k, so use it for public scalars only.
+    /// kP by any of `curve.methods`. The time may show k, so use it for public scalars only.
     ///
-    /// The default is "wnaf" on one thread. On two it is "naf", the only method that can use them.
+    /// The default is "wnaf", or "wtnaf" on a Koblitz curve. On two threads it is "naf", the only method that
+    /// can use them.
     #[pyo3(
         signature = (k, method=None, width=None, coordinates=None, *, threads=BigInt::from(1)),
         text_signature = "($self, k, method=None, width=None, coordinates=None, *, threads=1)"
@@ -74,7 +79,8 @@ impl Point {
         threads: BigInt,
     ) -> PyResult<Self> {
         let (k, threads) = (scalar(&k)?, count(threads));
-        let method = method.unwrap_or(if threads == 2 { "naf" } else { "wnaf" });
+        let on_one_thread = if self.0.curve().is_koblitz() { "wtnaf" } else { "wnaf" };
+        let method = method.unwrap_or(if threads == 2 { "naf" } else { on_one_thread });
         let strategy = strategy(method, width, coordinates)?.with_threads(threads).or_raise()?;
         py.detach(|| self.0.mul_vartime(&k, strategy)).map(Self).or_raise()
     }

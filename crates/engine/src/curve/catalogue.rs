@@ -1,4 +1,4 @@
-//! The named curves. Their numbers are in `catalogue.toml`.
+//! The named curves. Their numbers are in `catalogue.toml` and `binary/catalogue.toml`.
 //!
 //! They load without validation, to keep start-up short; a test validates each one as a user's curve.
 
@@ -13,14 +13,15 @@ use crate::field::{Backend, Canonical};
 use crate::{Result, spelling};
 
 static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
-    let entries = read_catalogue(include_str!("catalogue.toml")).expect("the catalogue is well formed");
+    let text = concat!(include_str!("catalogue.toml"), include_str!("binary/catalogue.toml"));
+    let entries = read_catalogue(text).expect("the catalogue is well formed");
     entries.into_iter().map(|entry| build(entry).expect("catalogue entries are complete")).collect()
 });
 
 fn build(CatalogueEntry { parameters, aliases, oid }: CatalogueEntry) -> Option<Curve> {
     let (x, y) = parameters.generator?;
     let domain = Domain {
-        equation: Equation::reduced(parameters.form, parameters.p.magnitude(), &parameters.coefficients),
+        equation: Equation::sound(parameters.form, parameters.modulus.magnitude(), &parameters.coefficients),
         generator: Some(AffinePoint::new(Canonical::new(x.magnitude()), Canonical::new(y.magnitude()))),
         order: Some(Order {
             n: parameters.order?.to_biguint()?,

@@ -1,149 +1,120 @@
-//! The equation of a curve on plain integers, for checking and decoding public points.
+//! An equation over either kind of field.
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::Zero;
 
 use super::Form;
 use super::arithmetic::{AffinePoint, Arithmetic};
-use crate::error::{Result, refuse};
-use crate::field::{Backend, Canonical, MAX_FIELD_BITS};
-use crate::number_theory::{is_prime, jacobi, sqrt_mod};
+use super::binary::BinaryEquation;
+use super::order::Order;
+use super::prime_equation::PrimeEquation;
+use crate::error::Result;
+use crate::field::{Backend, Canonical, Plain};
 
-/// An equation over GF(p), with its coefficients reduced.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Equation {
-    pub form: Form,
-    pub p: BigUint,
-    pub coefficients: [BigUint; 2],
+pub enum Equation {
+    Prime(PrimeEquation),
+    Binary(BinaryEquation),
 }
 
 impl Equation {
     /// Checks that the numbers give an elliptic curve.
-    pub fn new(form: Form, p: &BigInt, coefficients: &[BigInt; 2]) -> Result<Self> {
-        let notation = form.shape().notation();
-        if p.bits() > MAX_FIELD_BITS as u64 {
-            refuse!("p has {} bits; the limit is {MAX_FIELD_BITS}", p.bits());
+    pub fn new(form: Form, modulus: &BigInt, coefficients: &[BigInt; 2]) -> Result<Self> {
+        if form.is_binary() {
+            BinaryEquation::new(form, modulus, coefficients).map(Self::Binary)
+        } else {
+            PrimeEquation::new(form, modulus, coefficients).map(Self::Prime)
         }
-        if !p.to_biguint().is_some_and(|p| is_prime(&p)) {
-            refuse!("p is not prime; check its digits, and write 0x before hex");
-        }
-        // The way to the Weierstrass model divides by 2 and by 3.
-        if form != Form::Weierstrass && *p <= BigInt::from(3) {
-            refuse!("the form {} needs a prime p above 3", notation.name);
-        }
-        if *p == BigInt::from(2) {
-            refuse!("y² = x³ + ax + b is always singular when p = 2; p must be an odd prime");
-        }
-        let equation = Self::reduced(form, p.magnitude(), coefficients);
-        if equation.reduce(&form.shape().discriminant(&equation)).is_zero() {
-            let (discriminant, [first, second]) = (notation.discriminant, notation.coefficients);
-            refuse!("the curve is singular, because {discriminant} = 0 modulo p; change {first} or {second}");
-        }
-        Ok(equation)
     }
 
     /// The equation of a curve that is known to be sound.
-    pub fn reduced(form: Form, p: &BigUint, coefficients: &[BigInt; 2]) -> Self {
-        Self { form, p: p.clone(), coefficients: coefficients.each_ref().map(|value| residue(value, p)) }
+    pub fn sound(form: Form, modulus: &BigUint, coefficients: &[BigInt; 2]) -> Self {
+        if form.is_binary() {
+            let elements = coefficients.each_ref().map(|value| Canonical::new(value.magnitude()));
+            Self::Binary(BinaryEquation::sound(form, Plain::new(modulus), elements))
+        } else {
+            Self::Prime(PrimeEquation::reduced(form, modulus, coefficients))
+        }
     }
 
-    /// The coefficients, as integers that can be subtracted.
-    pub fn signed_coefficients(&self) -> [BigInt; 2] {
-        self.coefficients.clone().map(BigInt::from)
+    pub fn form(&self) -> Form {
+        match self {
+            Self::Prime(equation) => equation.form,
+            Self::Binary(equation) => equation.form,
+        }
     }
 
-    /// A short Weierstrass curve with the same group.
-    pub fn model(&self) -> Self {
-        Self::reduced(Form::Weierstrass, &self.p, &self.form.shape().model(self))
+    /// The prime, or the polynomial.
+    pub fn modulus(&self) -> &BigUint {
+        match self {
+            Self::Prime(equation) => &equation.p,
+            Self::Binary(equation) => equation.field.polynomial(),
+        }
     }
 
-    pub fn arithmetic(&self, min_order_bits: usize, backend: Backend) -> Box<dyn Arithmetic> {
-        self.form.shape().arithmetic(self, min_order_bits, backend)
+    pub fn coefficients(&self) -> &[BigUint; 2] {
+        match self {
+            Self::Prime(equation) => &equation.coefficients,
+            Self::Binary(equation) => &equation.coefficients,
+        }
+    }
+
+    /// The length of the largest element.
+    pub fn field_bits(&self) -> usize {
+        self.modulus().bits() as usize - usize::from(self.form().is_binary())
+    }
+
+    /// The number of elements.
+    pub fn field_size(&self) -> BigUint {
+        match self {
+            Self::Prime(equation) => equation.p.clone(),
+            Self::Binary(equation) => BigUint::from(1u32) << equation.field.degree(),
+        }
+    }
+
+    /// The group operations. They skip some exceptional cases if a known `order` rules them out.
+    pub fn arithmetic(&self, order: Option<&Order>, backend: Backend) -> Box<dyn Arithmetic> {
+        let prime_bits = |max_cofactor| order.map_or(0, |order| order.prime_bits(max_cofactor));
+        match self {
+            Self::Prime(equation) => equation.arithmetic(prime_bits(1), backend),
+            Self::Binary(equation) => equation.arithmetic(prime_bits(4), backend),
+        }
     }
 
     pub fn neutral(&self) -> AffinePoint {
-        self.form.shape().neutral()
+        match self {
+            Self::Prime(equation) => equation.neutral(),
+            Self::Binary(equation) => equation.neutral(),
+        }
     }
 
     /// Checks a point. Coordinates out of range are refused, never reduced.
     pub fn point(&self, x: &BigInt, y: &BigInt) -> Result<AffinePoint> {
-        let point = AffinePoint::new(self.coordinate("x", x)?, self.coordinate("y", y)?);
-        let [a, b, c] = self.form.shape().quadratic_in_y(self, x);
-        if !self.reduce(&((a * y + b) * y + c)).is_zero() {
-            let [left, right] = self.form.shape().notation().sides;
-            refuse!(
-                "the point is not on the curve: {left} ≠ {right} modulo p; check the curve and the digits"
-            );
+        match self {
+            Self::Prime(equation) => equation.point(x, y),
+            Self::Binary(equation) => equation.point(x, y),
         }
-        Ok(point)
-    }
-
-    /// The point at infinity whose image on the Weierstrass model is (x, y), if there is one.
-    pub fn point_at_infinity(&self, x: &BigInt, y: &BigInt) -> Option<AffinePoint> {
-        let image = self.model().point(x, y).ok()?;
-        let point = self.form.shape().map(self, Backend::fastest()).backward(&image);
-        point.is_infinity.then_some(point)
     }
 
     /// The point with this x and this [`Equation::y_bit`], if there is one.
     pub fn lift_x(&self, x: &BigInt, y_bit: bool) -> Result<Option<AffinePoint>> {
-        let abscissa = self.coordinate("x", x)?;
-        let [a, b, c] = self.form.shape().quadratic_in_y(self, x);
-        let y = if self.reduce(&a).is_zero() {
-            (!y_bit && !self.reduce(&b).is_zero()).then(|| self.divide(&-c, &b))
-        } else {
-            let centre = self.divide(&-b, &(2 * &a));
-            self.root(&(&centre * &centre - self.divide(&c, &a)), y_bit).map(|offset| centre + offset)
-        };
-        Ok(y.map(|y| AffinePoint::new(abscissa, self.element(&y))))
-    }
-
-    /// The bit that tells a point from the other with its x: the parity of y, less the mean of the two.
-    /// That mean is zero unless the equation has a term in y.
-    pub fn y_bit(&self, x: &BigInt, y: &BigInt) -> bool {
-        let [a, b, _] = self.form.shape().quadratic_in_y(self, x);
-        !self.reduce(&a).is_zero() && self.reduce(&(y + self.divide(&b, &(2 * a)))).is_odd()
-    }
-
-    /// Checks that the coordinate called `name` is in range.
-    pub fn coordinate(&self, name: &str, value: &BigInt) -> Result<Canonical> {
-        match value.to_biguint() {
-            Some(value) if value < self.p => Ok(Canonical::new(&value)),
-            _ => refuse!("{name} is out of range: a coordinate must be from 0 to p − 1"),
+        match self {
+            Self::Prime(equation) => equation.lift_x(x, y_bit),
+            Self::Binary(equation) => equation.lift_x(x, y_bit),
         }
     }
 
-    pub fn reduce(&self, value: &BigInt) -> BigUint {
-        residue(value, &self.p)
-    }
-
-    pub fn element(&self, value: &BigInt) -> Canonical {
-        Canonical::new(&self.reduce(value))
-    }
-
-    /// The quotient in the field, or zero if the divisor is.
-    pub fn divide(&self, dividend: &BigInt, divisor: &BigInt) -> BigInt {
-        if dividend.is_zero() {
-            return BigInt::ZERO;
+    /// The bit that tells a point from the other with its x.
+    pub fn y_bit(&self, x: &BigUint, y: &BigUint) -> bool {
+        match self {
+            Self::Prime(equation) => equation.y_bit(&x.clone().into(), &y.clone().into()),
+            Self::Binary(equation) => equation.y_bit(x, y),
         }
-        let inverse = self.reduce(divisor).modinv(&self.p).unwrap_or_default();
-        (self.reduce(dividend) * inverse % &self.p).into()
     }
 
-    pub fn is_square(&self, value: &BigInt) -> bool {
-        jacobi(&self.reduce(value), &self.p) >= 0
+    pub fn prime(&self) -> Option<&PrimeEquation> {
+        match self {
+            Self::Prime(equation) => Some(equation),
+            Self::Binary(_) => None,
+        }
     }
-
-    /// The odd or the even square root, if there is one.
-    pub fn root(&self, square: &BigInt, odd: bool) -> Option<BigInt> {
-        let root = sqrt_mod(&self.reduce(square), &self.p)?;
-        let root = if root.is_odd() == odd { root } else { &self.p - root };
-        // The root 0 has no odd partner.
-        (root < self.p).then(|| root.into())
-    }
-}
-
-fn residue(value: &BigInt, p: &BigUint) -> BigUint {
-    value.mod_floor(&p.clone().into()).into_parts().1
 }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 
 use super::arithmetic::{AffinePoint, Arithmetic};
-use super::equation::Equation;
 use super::model::{Map, Mapped};
-use super::{edwards, montgomery, prime_binary_edwards, weierstrass};
+use super::prime_equation::PrimeEquation;
+use super::{binary, edwards, montgomery, prime_binary_edwards, weierstrass};
 use crate::error::{Error, Result};
 use crate::field::Backend;
 use crate::spelling;
@@ -25,28 +25,56 @@ pub enum Form {
     Montgomery,
     /// d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y², over GF(p). The neutral element is (0, 0).
     PrimeBinaryEdwards,
+    /// y² + xy = x³ + ax² + b, over GF(2^m).
+    BinaryWeierstrass,
+    /// d1(x + y) + d2(x² + y²) = xy + xy(x + y) + x²y², over GF(2^m). The neutral element is (0, 0).
+    BinaryEdwards,
 }
 
 impl Form {
     /// Every form.
-    pub const ALL: &[Self] = &[Self::Weierstrass, Self::Edwards, Self::Montgomery, Self::PrimeBinaryEdwards];
+    pub const ALL: &[Self] = &[
+        Self::Weierstrass,
+        Self::Edwards,
+        Self::Montgomery,
+        Self::PrimeBinaryEdwards,
+        Self::BinaryWeierstrass,
+        Self::BinaryEdwards,
+    ];
 
     /// The name that [`str::parse`] reads.
     pub fn name(self) -> &'static str {
-        self.shape().notation().name
+        self.notation().name
     }
 
     /// What the equation calls its two coefficients.
     pub fn coefficient_names(self) -> [&'static str; 2] {
-        self.shape().notation().coefficients
+        self.notation().coefficients
     }
 
+    /// Whether the field is GF(2^m).
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::BinaryWeierstrass | Self::BinaryEdwards)
+    }
+
+    pub(super) fn notation(self) -> Notation {
+        match self {
+            Self::BinaryWeierstrass => binary::WEIERSTRASS_NOTATION,
+            Self::BinaryEdwards => binary::EDWARDS_NOTATION,
+            _ => self.shape().notation(),
+        }
+    }
+
+    /// That of a form over GF(p).
     pub(super) fn shape(self) -> &'static dyn Shape {
         match self {
             Self::Weierstrass => &weierstrass::WeierstrassShape,
             Self::Edwards => &edwards::EdwardsShape,
             Self::Montgomery => &montgomery::MontgomeryShape,
             Self::PrimeBinaryEdwards => &prime_binary_edwards::PrimeBinaryEdwardsShape,
+            Self::BinaryWeierstrass | Self::BinaryEdwards => {
+                unreachable!("a binary form is in no prime equation")
+            }
         }
     }
 }
@@ -65,34 +93,34 @@ pub struct Notation {
     pub coefficients: [&'static str; 2],
     /// The equation's left and right sides.
     pub sides: [&'static str; 2],
-    /// The expression of [`Shape::discriminant`].
+    /// An expression that is zero exactly if the curve is not elliptic.
     pub discriminant: &'static str,
 }
 
-/// All that differs between forms. Integers that it returns need not be reduced.
+/// All that differs between the forms over GF(p). Integers that it returns need not be reduced.
 pub trait Shape {
     fn notation(&self) -> Notation;
 
     /// A number that is zero in the field exactly if the curve is not elliptic.
-    fn discriminant(&self, equation: &Equation) -> BigInt;
+    fn discriminant(&self, equation: &PrimeEquation) -> BigInt;
 
     /// [A, B, C], such that the equation at this x is Ay² + By + C = 0.
-    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3];
+    fn quadratic_in_y(&self, equation: &PrimeEquation, x: &BigInt) -> [BigInt; 3];
 
     fn neutral(&self) -> AffinePoint {
         AffinePoint::infinity()
     }
 
     /// The coefficients a and b of a short Weierstrass curve with the same group.
-    fn model(&self, equation: &Equation) -> [BigInt; 2];
+    fn model(&self, equation: &PrimeEquation) -> [BigInt; 2];
 
     /// The isomorphism onto that curve.
-    fn map(&self, equation: &Equation, backend: Backend) -> Box<dyn Map>;
+    fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map>;
 
     /// The group operations. `min_order_bits` is that of [`crate::mul::Group::min_order_bits`].
     fn arithmetic(
         &self,
-        equation: &Equation,
+        equation: &PrimeEquation,
         min_order_bits: usize,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod batch;
+mod binary;
 mod catalogue;
 mod edwards;
 mod equation;
@@ -11,36 +12,38 @@ mod montgomery;
 mod order;
 mod point;
 mod prime_binary_edwards;
+mod prime_equation;
 mod weakness;
 mod weierstrass;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use crate::Coordinates;
 use crate::error::{Result, refuse};
 use crate::field::Backend;
+use crate::{Coordinates, Method};
 use arithmetic::{AffinePoint, Arithmetic};
 use equation::Equation;
 pub use form::Form;
 pub use montgomery::Ladder;
 use order::Order;
 pub use point::Point;
+use prime_equation::PrimeEquation;
 
-/// The numbers of a curve over GF(p), not yet checked.
+/// The numbers of a curve, not yet checked.
 #[derive(Clone, Debug, Default)]
 pub struct Parameters {
     /// What to call the curve.
     pub name: Option<String>,
     /// The shape of its equation.
     pub form: Form,
-    /// An odd prime.
-    pub p: BigInt,
-    /// Any integers, in the order of [`Form::coefficient_names`]; they are reduced modulo p.
+    /// An odd prime or, for a binary form, the field's polynomial: bit i is the coefficient of z^i.
+    pub modulus: BigInt,
+    /// In the order of [`Form::coefficient_names`]. Over GF(p) they are reduced; over GF(2^m) they must be.
     pub coefficients: [BigInt; 2],
     /// The base point (x, y).
     pub generator: Option<(BigInt, BigInt)>,
@@ -87,14 +90,15 @@ impl Curve {
     /// ```
     /// use curvesmith::{Curve, Parameters, Scalar};
     ///
-    /// let numbers = Parameters { p: 19.into(), coefficients: [2.into(), 3.into()], ..Parameters::default() };
+    /// let coefficients = [2.into(), 3.into()];
+    /// let numbers = Parameters { modulus: 19.into(), coefficients, ..Parameters::default() };
     /// let toy = Curve::new(&numbers)?;
     /// let product = toy.point(&1.into(), &5.into())?.mul(&Scalar::from(10));
     /// assert_eq!(product.coordinates(), Some((18u32.into(), 0u32.into())));
     /// # Ok::<(), curvesmith::Error>(())
     /// ```
     pub fn new(parameters: &Parameters) -> Result<Self> {
-        let equation = Equation::new(parameters.form, &parameters.p, &parameters.coefficients)?;
+        let equation = Equation::new(parameters.form, &parameters.modulus, &parameters.coefficients)?;
         let generator = parameters.generator.as_ref().map(|(x, y)| equation.point(x, y));
         let generator = generator.transpose().map_err(|error| error.at("generator"))?;
         let order = match (&parameters.order, &parameters.cofactor) {
@@ -110,7 +114,8 @@ impl Curve {
         if let Some(known) = catalogue::recognise(&domain, parameters.name.as_deref()) {
             return Ok(known.clone());
         }
-        let name = parameters.name.clone().unwrap_or_else(|| format!("custom-{}", parameters.p.bits()));
+        let name =
+            parameters.name.clone().unwrap_or_else(|| format!("custom-{}", domain.equation.field_bits()));
         if name.trim().is_empty() || name.chars().any(char::is_control) {
             refuse!("a curve's name must be one line of visible text");
         }
@@ -119,7 +124,8 @@ impl Curve {
 
     fn assemble(domain: Domain, names: Names, backend: Backend) -> Self {
         let order = domain.order.as_ref();
-        let scalar_bits = domain.equation.p.bits().max(order.map_or(0, |order| order.n.bits())) as usize;
+        let scalar_bits = domain.equation.field_bits().max(order.map_or(0, |order| order.n.bits() as usize));
+        let backend = backend.narrow(domain.equation.form().is_binary());
         Self(Arc::new(Shared { domain, names, scalar_bits, backend, arithmetic: OnceLock::new() }))
     }
 
@@ -127,6 +133,11 @@ impl Curve {
     #[must_use]
     pub fn with_backend(&self, backend: Backend) -> Self {
         Self::assemble(self.0.domain.clone(), self.0.names.clone(), backend)
+    }
+
+    /// Every back end of this CPU for the curve's kind of field, the fastest last.
+    pub fn backends(&self) -> Vec<Backend> {
+        Backend::available(self.form().is_binary())
     }
 
     /// The back end that this curve's points use.
@@ -156,17 +167,23 @@ impl Curve {
 
     /// The shape of the equation.
     pub fn form(&self) -> Form {
-        self.equation().form
+        self.equation().form()
     }
 
-    /// The field's prime.
+    /// The field's characteristic: its prime, or 2.
     pub fn p(&self) -> &BigUint {
-        &self.equation().p
+        static TWO: LazyLock<BigUint> = LazyLock::new(|| 2u32.into());
+        if self.form().is_binary() { &TWO } else { self.equation().modulus() }
+    }
+
+    /// The polynomial of a binary field: bit i is the coefficient of z^i.
+    pub fn polynomial(&self) -> Option<&BigUint> {
+        self.form().is_binary().then(|| self.equation().modulus())
     }
 
     /// The coefficients, reduced, in the order of [`Form::coefficient_names`].
     pub fn coefficients(&self) -> &[BigUint; 2] {
-        &self.equation().coefficients
+        self.equation().coefficients()
     }
 
     /// The coordinates that kP can use on this curve, the default first.
@@ -174,9 +191,23 @@ impl Curve {
         self.arithmetic().coordinates()
     }
 
-    /// The length of p.
+    /// The methods that kP can use on this curve.
+    pub fn methods(&self) -> impl Iterator<Item = Method> {
+        Method::ALL.iter().copied().filter(|method| !method.is_tau_adic() || self.is_koblitz())
+    }
+
+    /// The fastest method that takes constant time, which [`Point::mul`] uses.
+    pub fn default_method(&self) -> Method {
+        match self.form() {
+            Form::BinaryWeierstrass if self.is_koblitz() => Method::Twindow,
+            Form::Montgomery | Form::BinaryWeierstrass | Form::BinaryEdwards => Method::Ladder,
+            _ => Method::Window,
+        }
+    }
+
+    /// The length of p, or the degree m of a binary field.
     pub fn field_bits(&self) -> usize {
-        self.p().bits() as usize
+        self.equation().field_bits()
     }
 
     /// The larger of the field's and the order's lengths.
@@ -220,14 +251,15 @@ impl Curve {
     }
 
     /// The point with this x, which must be in range, and with an odd or an even y, if there is one. On a
-    /// [`Form::PrimeBinaryEdwards`] curve the parity is that of y less the mean of the two candidates.
+    /// [`Form::PrimeBinaryEdwards`] curve the parity is that of y less the mean of the two candidates. On a
+    /// binary curve it is that of y over their sum, which is y/x in Weierstrass form, as in SEC 1.
     pub fn lift_x(&self, x: &BigInt, odd: bool) -> Result<Option<Point>> {
         Ok(self.equation().lift_x(x, odd)?.map(|point| self.wrap(point)))
     }
 
     /// Why the curve is fit for study only. An empty list is no proof of strength.
     pub fn warnings(&self) -> Vec<String> {
-        weakness::find(self.p(), self.0.domain.order.as_ref())
+        weakness::find(self.equation(), self.0.domain.order.as_ref())
     }
 
     /// Whether points of the two curves can be added and compared. Their generators may differ.
@@ -237,31 +269,35 @@ impl Curve {
 
     /// The `odd` for which [`Curve::lift_x`] gives the point (x, y).
     pub(crate) fn y_bit(&self, x: &BigUint, y: &BigUint) -> bool {
-        self.equation().y_bit(&x.clone().into(), &y.clone().into())
+        self.equation().y_bit(x, y)
     }
 
     /// On an Edwards curve, the point with this y and with an odd or an even x, if there is one.
     pub(crate) fn lift_y(&self, y: &BigInt, odd: bool) -> Result<Option<Point>> {
-        Ok(edwards::lift_y(self.equation(), y, odd)?.map(|point| self.wrap(point)))
+        Ok(edwards::lift_y(self.prime_equation(), y, odd)?.map(|point| self.wrap(point)))
     }
 
     /// The point at infinity with this [`Point::image_at_infinity`], if there is one.
     pub(crate) fn point_at_infinity(&self, x: &BigInt, y: &BigInt) -> Option<Point> {
-        self.equation().point_at_infinity(x, y).map(|point| self.wrap(point))
+        self.equation().prime()?.point_at_infinity(x, y).map(|point| self.wrap(point))
     }
 
     /// The ladder of a Montgomery curve.
     pub(crate) fn ladder(&self) -> Box<dyn Ladder> {
-        montgomery::ladder(self.equation(), self.backend())
+        montgomery::ladder(self.prime_equation(), self.backend())
     }
 
     fn arithmetic(&self) -> &dyn Arithmetic {
         let Shared { domain: Domain { equation, order, .. }, backend, arithmetic, .. } = &*self.0;
-        &**arithmetic.get_or_init(|| equation.arithmetic(order.as_ref().map_or(0, Order::min_bits), *backend))
+        &**arithmetic.get_or_init(|| equation.arithmetic(order.as_ref(), *backend))
     }
 
     fn is_its_own_subgroup(&self) -> bool {
         self.cofactor().is_some_and(BigUint::is_one)
+    }
+
+    fn prime_equation(&self) -> &PrimeEquation {
+        self.equation().prime().expect("the caller checked the form")
     }
 
     fn equation(&self) -> &Equation {

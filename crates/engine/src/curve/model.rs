@@ -1,7 +1,7 @@
 //! Arithmetic on any curve over GF(p), by way of its short Weierstrass model.
 
 use super::arithmetic::{AffinePoint, Arithmetic, Task};
-use super::equation::Equation;
+use super::prime_equation::PrimeEquation;
 use crate::Coordinates;
 use crate::field::Backend;
 
@@ -32,7 +32,7 @@ pub struct Mapped {
 }
 
 impl Mapped {
-    pub fn new(equation: &Equation, min_order_bits: usize, backend: Backend) -> Self {
+    pub fn new(equation: &PrimeEquation, min_order_bits: usize, backend: Backend) -> Self {
         let map = equation.form.shape().map(equation, backend);
         Self { map, model: equation.model().arithmetic(min_order_bits, backend) }
     }

@@ -3,11 +3,12 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::Form;
 use super::arithmetic::{AffinePoint, Task};
 use super::equation::Equation;
+use super::prime_equation::PrimeEquation;
+use super::{Form, binary};
 use crate::error::{Result, refuse};
 use crate::field::{Backend, Canonical};
 use crate::number_theory::{is_prime, jacobi};
@@ -40,20 +41,23 @@ impl Order {
         }
         let (n, declared) = (n.magnitude(), cofactor.map(BigInt::magnitude));
 
-        // Hasse: the number of points is within 2√p of p + 1.
-        let reach = (&equation.p * 4u32).sqrt();
-        let (least, most) = ((&equation.p + 1u32 - &reach).div_ceil(n), (&equation.p + 1u32 + &reach) / n);
+        // Hasse: the number of points over GF(q) is within 2√q of q + 1.
+        let q = equation.field_size();
+        let reach = (&q * 4u32).sqrt();
+        let (least, most) = ((&q + 1u32 - &reach).div_ceil(n), (&q + 1u32 + &reach) / n);
+        let interval = if equation.form().is_binary() { "2^(m/2 + 1) of 2^m + 1" } else { "2√p of p + 1" };
         if least > most {
-            refuse!(
-                "the order is wrong: no multiple of it is within 2√p of p + 1, as the number of points is"
-            );
+            refuse!("the order is wrong: no multiple of it is within {interval}, as the number of points is");
         }
         if generator.is_some_and(|generator| !annihilates(n, equation, generator)) {
             refuse!("the order is wrong: order·generator is not the neutral element");
         }
 
-        let model = equation.model();
-        let cofactor = if let Some(count) = count_points(&model) {
+        let count = match equation {
+            Equation::Prime(equation) => count_points(&equation.model()),
+            Equation::Binary(equation) => binary::count_points(equation),
+        };
+        let cofactor = if let Some(count) = count {
             let (h, remainder) = BigUint::from(count).div_rem(n);
             if !remainder.is_zero() {
                 refuse!("the order is wrong: the curve has {count} points, and {n} does not divide that");
@@ -66,10 +70,10 @@ impl Order {
             let forced = (least == most).then_some(&least);
             if declared.is_some_and(|h| *h < least || *h > most) {
                 let fix = forced.map_or("leave it out".to_owned(), |h| format!("with this order it is {h}"));
-                refuse!("the cofactor is wrong: order·cofactor is not within 2√p of p + 1; {fix}");
+                refuse!("the cofactor is wrong: order·cofactor is not within {interval}; {fix}");
             }
             let cofactor = declared.or(forced);
-            if cofactor.is_some_and(|h| !passes_as_count(&model, &(h * n))) {
+            if cofactor.is_some_and(|h| !passes_as_count(equation, &(h * n))) {
                 refuse!("the order or the cofactor is wrong: their product is not the number of points");
             }
             cofactor.cloned()
@@ -77,25 +81,26 @@ impl Order {
         Ok(Self { n: n.clone(), is_prime: is_prime(n), cofactor })
     }
 
-    /// A length b such that every point but the neutral has an order above 2^b.
-    pub fn min_bits(&self) -> usize {
-        let group_is_prime = self.is_prime && self.cofactor.as_ref().is_some_and(BigUint::is_one);
-        if group_is_prime { (&self.n - 1u32).bits() as usize - 1 } else { 0 }
+    /// A length b such that n is a prime above 2^b, if the cofactor is at most `max_cofactor`. Otherwise zero.
+    pub fn prime_bits(&self, max_cofactor: u32) -> usize {
+        let is_nearly_prime =
+            self.is_prime && self.cofactor.as_ref().is_some_and(|h| *h <= max_cofactor.into());
+        if is_nearly_prime { (&self.n - 1u32).bits() as usize - 1 } else { 0 }
     }
 }
 
 fn annihilates(multiplier: &BigUint, equation: &Equation, point: &AffinePoint) -> bool {
     let (k, strategy) = (&Scalar::from_public(multiplier), Strategy::new(Method::Wnaf));
     let task = Task::Multiply { point: *point, k, scalar_bits: 0, strategy };
-    equation.arithmetic(0, Backend::fastest()).run(&task) == equation.neutral()
+    equation.arithmetic(None, Backend::fastest()).run(&task) == equation.neutral()
 }
 
 /// The number of points of a Weierstrass curve, infinity included, if the field is tiny.
-fn count_points(equation: &Equation) -> Option<u64> {
+fn count_points(equation: &PrimeEquation) -> Option<u64> {
     if equation.p.bits() > MAX_COUNTED_BITS {
         return None;
     }
-    let Equation { p, coefficients: [a, b], .. } = equation;
+    let PrimeEquation { p, coefficients: [a, b], .. } = equation;
     let (p, a, b) = (p.to_u64()?, a.to_u64()?, b.to_u64()?);
     let mut roots = vec![0u8; p as usize];
     for y in 0..p {
@@ -104,23 +109,35 @@ fn count_points(equation: &Equation) -> Option<u64> {
     Some(1 + (0..p).map(|x| u64::from(roots[((x * x * x + a * x + b) % p) as usize])).sum::<u64>())
 }
 
-/// Tests a `count` in Hasse's interval on points of a Weierstrass curve and of its quadratic twist.
+/// Tests a `count` in Hasse's interval on points of the curve's model and of its quadratic twist.
 ///
-/// For p > 229 only the true count annihilates both groups (Mestre; Schoof, "Counting points on elliptic
-/// curves over finite fields", theorem 3.2). So a false one survives only a proper subgroup of one of them,
-/// and about a quarter of the points, or more, expose it. If the count is prime, one point of the curve is a
-/// proof.
+/// For q > 229 only the true count annihilates both groups (Mestre; Cremona and Sutherland, "On a theorem of
+/// Mestre and Schoof"). So a false one survives only a proper subgroup of one of them, and about a quarter of
+/// the points, or more, expose it. If the count is prime, one point of the curve is a proof.
 fn passes_as_count(equation: &Equation, count: &BigUint) -> bool {
-    let Equation { p, coefficients: [a, b], .. } = equation;
-    let twist_count = p * 2u32 + 2u32 - count;
-    let abscissas = (0u32..).map(BigUint::from).map(|x| (((&x * &x + a) * &x + b) % p, x));
-    abscissas.filter(|(d, _)| !d.is_zero()).take(WITNESSES).all(|(d, x)| {
+    let twist_count = equation.field_size() * 2u32 + 2u32 - count;
+    let passes = |curve: Equation, point: AffinePoint, is_twist: bool| {
+        annihilates(if is_twist { &twist_count } else { count }, &curve, &point)
+    };
+    match equation {
+        Equation::Prime(equation) => (witnesses(&equation.model()).take(WITNESSES))
+            .all(|(curve, point, is_twist)| passes(Equation::Prime(curve), point, is_twist)),
+        Equation::Binary(equation) => (binary::witnesses(equation).take(WITNESSES))
+            .all(|(curve, point, is_twist)| passes(Equation::Binary(curve), point, is_twist)),
+    }
+}
+
+/// Points of a Weierstrass curve and of its twist, each with its curve and whether that is the twist.
+fn witnesses(equation: &PrimeEquation) -> impl Iterator<Item = (PrimeEquation, AffinePoint, bool)> {
+    let PrimeEquation { p, coefficients: [a, b], .. } = equation;
+    let abscissas = (0u32..).map(BigUint::from).map(move |x| (((&x * &x + a) * &x + b) % p, x));
+    abscissas.filter(|(d, _)| !d.is_zero()).map(move |(d, x)| {
         // With d = x³ + ax + b, the point (dx, d²) is on y² = x³ + ad²·x + bd³. That is the curve itself if d
         // is a square, and its twist if not.
         let dd = &d * &d % p;
         let coefficients = [a * &dd % p, b * &dd * &d % p];
-        let scaled = Equation { form: Form::Weierstrass, p: p.clone(), coefficients };
+        let scaled = PrimeEquation { form: Form::Weierstrass, p: p.clone(), coefficients };
         let point = AffinePoint::new(Canonical::new(&(&d * x % p)), Canonical::new(&dd));
-        annihilates(if jacobi(&d, p) == 1 { count } else { &twist_count }, &scaled, &point)
+        (scaled, point, jacobi(&d, p) != 1)
     })
 }

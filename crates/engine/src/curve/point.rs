@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 
+use super::Curve;
 use super::arithmetic::{AffinePoint, Task};
-use super::{Curve, Form};
 use crate::error::{Result, refuse};
-use crate::{Method, Scalar, Strategy};
+use crate::{Scalar, Strategy};
 
 /// A point that is known to be on its curve.
 #[derive(Clone)]
@@ -67,8 +67,7 @@ impl Point {
     /// kP in constant time, for any k and any point. It does not allocate.
     #[must_use]
     pub fn mul(&self, k: &Scalar) -> Self {
-        let method = if self.curve.form() == Form::Montgomery { Method::Ladder } else { Method::Window };
-        self.multiply(k, Strategy::new(method))
+        self.multiply(k, Strategy::new(self.curve.default_method()))
     }
 
     /// kP in constant time, by a chosen strategy. A method that would leak k is an error.
@@ -80,8 +79,11 @@ impl Point {
         self.mul_vartime(k, strategy)
     }
 
-    /// kP by any strategy. Coordinates that the curve does not have are an error. **The time may show k.**
+    /// kP by any strategy. A method or coordinates that the curve lacks are an error. **The time may show k.**
     pub fn mul_vartime(&self, k: &Scalar, strategy: Strategy) -> Result<Self> {
+        if strategy.method().is_tau_adic() {
+            self.curve.frobenius()?;
+        }
         let systems = self.curve.coordinate_systems();
         if let Some(chosen) = strategy.coordinates().filter(|chosen| !systems.contains(chosen)) {
             let names: Vec<_> = systems.iter().map(|system| system.name()).collect();

@@ -7,9 +7,9 @@
 use num_bigint::BigInt;
 
 use super::arithmetic::AffinePoint;
-use super::equation::Equation;
 use super::form::{Notation, Shape};
 use super::model::Map;
+use super::prime_equation::PrimeEquation;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
 use crate::mask::Select;
 
@@ -25,13 +25,13 @@ impl Shape for PrimeBinaryEdwardsShape {
         }
     }
 
-    fn discriminant(&self, equation: &Equation) -> BigInt {
+    fn discriminant(&self, equation: &PrimeEquation) -> BigInt {
         let Constants { d1, d2, k, .. } = &Constants::new(equation);
         let odd: BigInt = 2 * d2 - 1;
         d1 * k * (27 * d1 * d1 - 36 * d1 * d2 + 2 * d1 - 2 * d2 * odd.pow(2))
     }
 
-    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3] {
+    fn quadratic_in_y(&self, equation: &PrimeEquation, x: &BigInt) -> [BigInt; 3] {
         let [d1, d2] = &equation.signed_coefficients();
         let pronic = x * x + x;
         [d2 - &pronic, d1 - pronic, (d1 + d2 * x) * x]
@@ -41,13 +41,13 @@ impl Shape for PrimeBinaryEdwardsShape {
         AffinePoint::new(Canonical::default(), Canonical::default())
     }
 
-    fn model(&self, equation: &Equation) -> [BigInt; 2] {
+    fn model(&self, equation: &PrimeEquation) -> [BigInt; 2] {
         let Constants { d2, k, t, .. } = &Constants::new(equation);
         let g: BigInt = -8 * k * (1 + 4 * d2);
         [&g - 3 * t * t, 16 * k * k - t * g + 2 * t.pow(3)]
     }
 
-    fn map(&self, equation: &Equation, backend: Backend) -> Box<dyn Map> {
+    fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
         with_prime_field(&equation.p, backend, Build(equation))
     }
 }
@@ -67,7 +67,7 @@ struct Constants<T> {
 }
 
 impl Constants<BigInt> {
-    fn new(equation: &Equation) -> Self {
+    fn new(equation: &PrimeEquation) -> Self {
         let [d1, d2] = equation.signed_coefficients();
         let e: BigInt = 1 + 2 * &d2;
         let k = &d1 * &d1 + &d1 * &e - &d2 * &e * &e;
@@ -77,7 +77,7 @@ impl Constants<BigInt> {
     }
 }
 
-struct Build<'a>(&'a Equation);
+struct Build<'a>(&'a PrimeEquation);
 
 impl WithField for Build<'_> {
     type Output = Box<dyn Map>;

@@ -6,9 +6,12 @@ use num_bigint::{BigInt, Sign};
 use num_traits::Zero;
 
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Form, Parameters, Point};
+use crate::{Curve, Form, Parameters, Point, polynomial_from_exponents};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
+const BINARY_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2");
+const TRINOMIAL_BASIS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2.3.2");
+const PENTANOMIAL_BASIS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2.3.3");
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 
 const OID_TAG: u8 = 0x06;
@@ -55,9 +58,10 @@ pub fn read_public_key(expected: &Curve, der: &[u8]) -> Result<Point> {
     let own = match fields(algorithm).as_deref() {
         Ok(&[kind, parameters]) if kind.decode_as() == Ok(EC_PUBLIC_KEY) => curve(parameters)?,
         // In RFC 8410 the algorithm names the curve.
-        Ok(&[kind]) => {
-            curve(kind).ok().filter(|own| own.form() != Form::Weierstrass).ok_or_else(not_a_key)?
-        }
+        Ok(&[kind]) => curve(kind)
+            .ok()
+            .filter(|own| matches!(own.form(), Form::Edwards | Form::Montgomery))
+            .ok_or_else(not_a_key)?,
         _ => return Err(not_a_key()),
     };
     if !own.has_same_points(expected) {
@@ -81,16 +85,18 @@ fn curve(parameters: AnyRef) -> Result<Curve> {
     let [_version, field, coefficients, base, order, ref optional @ ..] = fields(parameters)?[..] else {
         return Err(not_a_curve());
     };
-    let ([kind, p], [a, b, ..]) = (&fields(field)?[..], &fields(coefficients)?[..]) else {
+    let ([kind, size], [a, b, ..]) = (&fields(field)?[..], &fields(coefficients)?[..]) else {
         return Err(not_a_curve());
     };
-    if kind.decode_as() != Ok(PRIME_FIELD) {
-        refuse!("the curve is over a binary field; only prime fields are supported");
-    }
+    let (form, modulus) = match kind.decode_as() {
+        Ok(PRIME_FIELD) => (Form::Weierstrass, integer(*size)?),
+        Ok(BINARY_FIELD) => (Form::BinaryWeierstrass, polynomial(*size)?),
+        _ => return Err(not_a_curve()),
+    };
     let element =
         |octets: &AnyRef| contents(*octets, Tag::OctetString).map(|b| BigInt::from_bytes_be(Sign::Plus, b));
     let equation =
-        Parameters { p: integer(*p)?, coefficients: [element(a)?, element(b)?], ..Parameters::default() };
+        Parameters { form, modulus, coefficients: [element(a)?, element(b)?], ..Parameters::default() };
 
     // The base point may be compressed, so reading it takes the curve.
     let base = Curve::new(&equation)?.point_from_sec1(contents(base, Tag::OctetString)?);
@@ -106,6 +112,21 @@ fn curve(parameters: AnyRef) -> Result<Curve> {
         cofactor: cofactor.filter(|h| !h.is_zero()),
         ..equation
     })
+}
+
+/// Reads a `Characteristic-two`: the degree, the kind of basis, and the middle exponents.
+fn polynomial(field: AnyRef) -> Result<BigInt> {
+    let (degree, middle) = match fields(field)?[..] {
+        [degree, basis, exponent] if basis.decode_as() == Ok(TRINOMIAL_BASIS) => (degree, vec![exponent]),
+        [degree, basis, exponents] if basis.decode_as() == Ok(PENTANOMIAL_BASIS) => {
+            (degree, fields(exponents)?)
+        }
+        _ => refuse!(
+            "the field's basis is not a trinomial or a pentanomial; give the curve in a polynomial basis"
+        ),
+    };
+    let exponents = middle.into_iter().chain([degree]).map(integer).chain([Ok(BigInt::ZERO)]);
+    polynomial_from_exponents(&exponents.collect::<Result<Vec<_>>>()?)
 }
 
 fn fields(sequence: AnyRef) -> Result<Vec<AnyRef>> {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Radix, parse_integer};
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Form, Parameters, spelling};
+use crate::{Curve, Form, Parameters, polynomial_from_exponents, spelling};
 
 /// Reads the curve called `wanted`, or the only one.
 pub fn read(text: &str, wanted: Option<&str>) -> Result<Curve> {
@@ -31,11 +31,18 @@ fn read_entry(entry: &Value) -> Result<Curve> {
     let form = match (entry["field"]["type"].as_str(), entry["form"].as_str()) {
         (Some("Prime"), Some("TwistedEdwards")) => Form::Edwards,
         (Some("Prime"), Some(form)) => form.parse()?,
-        (Some(kind), Some(_)) => refuse!("the curve's field is {kind:?}; only prime fields are supported"),
+        (Some("Binary"), Some("Weierstrass")) => Form::BinaryWeierstrass,
+        (Some("Binary"), Some(form)) => {
+            refuse!("the form is {form:?}; over a binary field it must be Weierstrass")
+        }
+        (Some(kind), Some(_)) => {
+            refuse!("the curve's field is {kind:?}; only prime and binary fields are supported")
+        }
         _ => refuse!("this is not a std-curves entry: it needs the keys field.type and form"),
     };
     let required =
         |key: &str| number(entry, key)?.ok_or_else(|| Error::new(format!("the key {key} is missing")));
+    let modulus = if form.is_binary() { polynomial(&entry["field"])? } else { required("field.p")? };
     let generator = match number(entry, "generator.x")? {
         Some(x) => Some((x, required("generator.y")?)),
         None => None,
@@ -53,12 +60,26 @@ fn read_entry(entry: &Value) -> Result<Curve> {
     Curve::new(&Parameters {
         name: entry["name"].as_str().map(str::to_owned),
         form,
-        p: required("field.p")?,
+        modulus,
         coefficients,
         generator,
         order: number(entry, "order")?,
         cofactor: number(entry, "cofactor")?,
     })
+}
+
+/// The polynomial of a binary field, from its list of terms.
+fn polynomial(field: &Value) -> Result<BigInt> {
+    if let Some(basis) = field["basis"].as_str().filter(|&basis| basis != "poly") {
+        refuse!("the field's basis is {basis:?}; give the curve in a polynomial basis");
+    }
+    let malformed = || Error::new("field.poly must list terms, each with a power and a coeff of 1");
+    let exponent = |term| match number(term, "coeff")? {
+        Some(coefficient) if coefficient.is_one() => number(term, "power")?.ok_or_else(malformed),
+        _ => Err(malformed()),
+    };
+    let terms = field["poly"].as_array().ok_or_else(malformed)?;
+    polynomial_from_exponents(&terms.iter().map(exponent).collect::<Result<Vec<_>>>()?)
 }
 
 /// The number at a dotted key. Field elements are wrapped in `{"raw": …}`, and an empty text means absent.

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use super::text::line_at;
 use super::{Radix, parse_integer};
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Form, Parameters, spelling};
+use crate::{Curve, Form, Parameters, polynomial_from_exponents, spelling};
 
 const FORMAT: u32 = 1;
 
@@ -26,8 +26,10 @@ impl Curve {
                 source.locate(format, Error::new(format!("this release reads only `format = {FORMAT}`")))
             );
         }
-        let [first, second] = source.form(&table)?.coefficient_names();
-        let keys = ["format", "name", "form", "p", first, second, "generator", "order", "cofactor"];
+        let form = source.form(&table)?;
+        let [first, second] = form.coefficient_names();
+        let keys =
+            ["format", "name", "form", modulus_key(form), first, second, "generator", "order", "cofactor"];
         source.check_keys(&table, &keys)?;
         Self::new(&source.parameters(&table)?)
     }
@@ -39,7 +41,6 @@ impl Curve {
         let generator = self.generator().ok().and_then(|generator| generator.coordinates());
         let (keys, coefficients) = (self.form().coefficient_names(), self.coefficients());
         let numbers = [
-            ("p", Some(self.p())),
             (keys[0], Some(&coefficients[0])),
             (keys[1], Some(&coefficients[1])),
             ("generator.x", generator.as_ref().map(|(x, _)| x)),
@@ -49,8 +50,19 @@ impl Curve {
         ];
         let lines: String =
             numbers.iter().filter_map(|&(key, value)| Some(assignment(key, value?))).collect();
-        format!("format = {FORMAT}\nname = \"{name}\"\nform = \"{}\"\n{lines}", self.form().name())
+        let field = self.polynomial().map_or_else(|| assignment("p", self.p()), exponents);
+        format!("format = {FORMAT}\nname = \"{name}\"\nform = \"{}\"\n{field}{lines}", self.form().name())
     }
+}
+
+fn modulus_key(form: Form) -> &'static str {
+    if form.is_binary() { "polynomial" } else { "p" }
+}
+
+fn exponents(polynomial: &BigUint) -> String {
+    let exponents: Vec<_> =
+        (0..polynomial.bits()).rev().filter(|&exponent| polynomial.bit(exponent)).collect();
+    format!("polynomial = {exponents:?}\n")
 }
 
 /// Large numbers are quoted, because many TOML readers stop at 64 bits.
@@ -110,28 +122,45 @@ impl<'a> Source<'a> {
     }
 
     fn form(self, table: &DeTable) -> Result<Form> {
-        let Some(form) = table.get("form") else { return Ok(Form::default()) };
+        let Some(form) = table.get("form") else {
+            return Ok(if table.contains_key("polynomial") {
+                Form::BinaryWeierstrass
+            } else {
+                Form::Weierstrass
+            });
+        };
         self.string("form", form)?.parse().map_err(|error| self.locate(form, error))
     }
 
     fn parameters(self, table: &DeTable) -> Result<Parameters> {
         let form = self.form(table)?;
-        let [first, second] = form.coefficient_names();
+        let (modulus, [first, second]) = (modulus_key(form), form.coefficient_names());
         let optional = |key| table.get(key).map(|value| self.integer(key, value)).transpose();
         let required = |key| {
             optional(key)?.ok_or_else(|| {
-                Error::new(format!("the key {key} is missing; a curve needs p, {first} and {second}"))
+                Error::new(format!("the key {key} is missing; a curve needs {modulus}, {first} and {second}"))
             })
         };
         Ok(Parameters {
             name: table.get("name").map(|name| self.string("name", name)).transpose()?.map(str::to_owned),
             form,
-            p: required("p")?,
+            modulus: match table.get(modulus) {
+                Some(value) if form.is_binary() => self.polynomial(value)?,
+                _ => required(modulus)?,
+            },
             coefficients: [required(first)?, required(second)?],
             generator: table.get("generator").map(|value| self.generator(value)).transpose()?,
             order: optional("order")?,
             cofactor: optional("cofactor")?,
         })
+    }
+
+    /// A list of exponents, or an integer whose bits are the coefficients.
+    fn polynomial(self, value: &Value) -> Result<BigInt> {
+        let Some(items) = value.get_ref().as_array() else { return self.integer("polynomial", value) };
+        let exponents: Vec<_> =
+            items.iter().map(|item| self.integer("polynomial", item)).collect::<Result<_>>()?;
+        polynomial_from_exponents(&exponents).map_err(|error| self.locate(value, error))
     }
 
     fn generator(self, value: &Value) -> Result<(BigInt, BigInt)> {

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, refuse};
 use crate::{Curve, Point};
 
 const INFINITY: u8 = 0;
-/// The low bit of this tag, and of `HYBRID`, is the low bit of y.
+/// The low bit of this tag, and of `HYBRID`, is the `odd` of [`Curve::lift_x`].
 const COMPRESSED: u8 = 2;
 const UNCOMPRESSED: u8 = 4;
 const HYBRID: u8 = 6;

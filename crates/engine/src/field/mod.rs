@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
+mod binary;
 mod limbs;
 mod montgomery;
 mod portable;
@@ -12,6 +13,10 @@ mod tests;
 use num_bigint::BigUint;
 
 use crate::mask::{Mask, Select};
+use binary::Carryless;
+pub use binary::{
+    BinaryField, Plain, WithBinaryField, check_polynomial, polynomial_from_exponents, with_binary_field,
+};
 pub use limbs::{Canonical, MAX_LIMBS};
 use montgomery::{Montgomery, Multiplier};
 
@@ -59,7 +64,12 @@ pub trait Field: Send + Sync + 'static {
 
 /// The instructions that field arithmetic uses. Only those that this CPU has can be named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Backend(Instructions);
+pub struct Backend {
+    /// For prime fields.
+    integer: Instructions,
+    /// For binary fields.
+    carryless: Carryless,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Instructions {
@@ -70,28 +80,42 @@ enum Instructions {
 
 impl Backend {
     /// Plain Rust, for any CPU.
-    pub const PORTABLE: Self = Self(Instructions::Portable);
+    pub const PORTABLE: Self = Self { integer: Instructions::Portable, carryless: Carryless::Portable };
 
     /// The fastest back end of this CPU, which curves use unless told otherwise.
     pub fn fastest() -> Self {
+        let carryless = Carryless::available().last().unwrap_or(Carryless::Portable);
         #[cfg(target_arch = "x86_64")]
         if let Some(adx) = adx::Adx::detect() {
-            return Self(Instructions::Adx(adx));
+            return Self { integer: Instructions::Adx(adx), carryless };
         }
-        Self::PORTABLE
+        Self { carryless, ..Self::PORTABLE }
     }
 
-    /// Every back end of this CPU.
-    pub fn available() -> Vec<Self> {
-        let mut backends = vec![Self::PORTABLE, Self::fastest()];
+    /// Every back end of this CPU for prime or for binary fields, the fastest last.
+    pub(crate) fn available(is_binary: bool) -> Vec<Self> {
+        if is_binary {
+            return Carryless::available().map(|carryless| Self { carryless, ..Self::PORTABLE }).collect();
+        }
+        let mut backends = vec![Self::PORTABLE, Self::fastest().narrow(false)];
         backends.dedup();
         backends
     }
 
-    /// `"portable"`, or `"adx"` for the MULX and ADX instructions of x86-64.
+    /// Without the instructions that only the other kind of field uses.
+    pub(crate) fn narrow(self, is_binary: bool) -> Self {
+        if is_binary {
+            Self { carryless: self.carryless, ..Self::PORTABLE }
+        } else {
+            Self { integer: self.integer, ..Self::PORTABLE }
+        }
+    }
+
+    /// `"portable"`; `"adx"` for the MULX and ADX instructions of x86-64; or, for binary fields, `"pclmul"`,
+    /// `"vpclmul"` or `"pmull"`. That of [`Backend::fastest`] names only its part for prime fields, if it has one.
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Instructions::Portable => "portable",
+        match self.integer {
+            Instructions::Portable => self.carryless.name(),
             #[cfg(target_arch = "x86_64")]
             Instructions::Adx(_) => "adx",
         }
@@ -107,7 +131,7 @@ pub trait WithField {
 
 /// Calls `user` with the best implementation of GF(p), for an odd prime of at most [`MAX_FIELD_BITS`] bits.
 pub fn with_prime_field<U: WithField>(p: &BigUint, backend: Backend, user: U) -> U::Output {
-    match backend.0 {
+    match backend.integer {
         Instructions::Portable => with_montgomery(p, portable::Portable, user),
         #[cfg(target_arch = "x86_64")]
         Instructions::Adx(adx) => with_montgomery(p, adx, user),

@@ -11,7 +11,8 @@ use crate::{Curve, is_prime};
 /// The catalogue's primes, and those just under and just over each boundary of a limb or a safegcd digit.
 fn primes() -> &'static [BigUint] {
     static PRIMES: std::sync::LazyLock<Vec<BigUint>> = std::sync::LazyLock::new(|| {
-        let mut primes: Vec<_> = Curve::catalogue().iter().map(|curve| curve.p().clone()).collect();
+        let mut primes: Vec<_> =
+            Curve::catalogue().iter().map(Curve::p).filter(|p| p.bit(0)).cloned().collect();
         for bits in [2, 16, 61, 62, 64, 123, 124, 128, 192, 247, 248, 256, 384, 512, 576, 992, 1024] {
             let power = BigUint::from(1u32) << bits;
             primes.extend((1u32..).map(|gap| &power - gap).find(is_prime));
@@ -53,7 +54,7 @@ fn check(p: &BigUint, pairs: &[(BigUint, BigUint)]) {
     let limb_count = [3, 4, 6, 8, 9, 16].into_iter().find(|count| p.bits() <= 64 * count).unwrap();
     for factor in [1u32.into(), half.modpow(&(64 * limb_count).into(), p)] {
         let pairs: Vec<_> = pairs.iter().map(|(a, b)| (a * &factor % p, b * &factor % p)).collect();
-        for backend in Backend::available() {
+        for backend in Backend::available(false) {
             with_prime_field(p, backend, Check { p, pairs: &pairs });
         }
     }

@@ -1,11 +1,14 @@
-//! Scalar multiplication in any [`Group`]. No method reduces k or assumes that P has some order, and none
-//! allocates on one thread.
+//! Scalar multiplication in any [`Group`]. No method reduces k by an order or assumes that P is in the
+//! subgroup, and none allocates on one thread.
 
 mod buckets;
 mod group;
 mod horner;
+mod koblitz;
 mod ladder;
 mod strategy;
+mod tau_buckets;
+mod tau_window;
 mod two_threads;
 mod window;
 
@@ -14,8 +17,10 @@ use crate::mask::Select;
 use crate::recode::Term;
 pub use group::Group;
 pub use horner::multiply_add_vartime;
-use strategy::Algorithm;
-pub use strategy::{Coordinates, Method, Strategy};
+pub use koblitz::{KoblitzGroup, TabulatedGroup};
+pub use strategy::{Algorithm, Coordinates, Method, Strategy};
+pub use tau_buckets::multiply_tau_vartime;
+pub use tau_window::{multiply_tau_window, tau_window_fits};
 
 /// kP. The constant-time methods read at least `scalar_bits` bits of k.
 pub fn multiply<G: Group>(
@@ -25,7 +30,7 @@ pub fn multiply<G: Group>(
     scalar_bits: usize,
     strategy: Strategy,
 ) -> G::Point {
-    let point = &Select::select(k.is_negative(), &group.negate(point), point);
+    let point = &apply_sign(group, point, k);
     let bits = scalar_bits.max(k.bits());
     match strategy.algorithm() {
         Algorithm::Window { width } => window::multiply(group, point, k, bits, width),
@@ -39,7 +44,15 @@ pub fn multiply<G: Group>(
         }
         Algorithm::Horner(scan) => scan.with_terms(k, |terms| horner::multiply_vartime(group, point, terms)),
         Algorithm::TwoThreads => two_threads::multiply_vartime(group, point, k),
+        Algorithm::TauWindow { .. } | Algorithm::TauBuckets { .. } => {
+            unreachable!("only Koblitz curves accept these methods, and they run them themselves")
+        }
     }
+}
+
+/// The point whose |k|-th multiple is kP.
+pub fn apply_sign<G: Group>(group: &G, point: &G::Point, k: &Scalar) -> G::Point {
+    Select::select(k.is_negative(), &group.negate(point), point)
 }
 
 /// P or −P, as the digit's sign is.

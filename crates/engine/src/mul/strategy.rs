@@ -7,8 +7,8 @@ use crate::error::{Error, Result, refuse};
 use crate::recode::block::Table;
 use crate::recode::left_to_right::Scan;
 use crate::recode::sparse::Rule;
-use crate::recode::{Block, MAX_WIDTH, Term, booth, regular};
-use crate::{Scalar, spelling};
+use crate::recode::{Block, MAX_WIDTH, Term, booth, regular, tau};
+use crate::{Curve, Scalar, spelling};
 
 const DEFAULT_WIDTH: usize = 5;
 
@@ -39,6 +39,13 @@ pub enum Method {
     NafBlock,
     /// The mutual opposite form, from left to right. Leaks k.
     Mof,
+    /// The τ-adic non-adjacent form, on Koblitz curves. Leaks k.
+    Tnaf,
+    /// The width-w τ-adic non-adjacent form, on Koblitz curves. Leaks k.
+    Wtnaf,
+    /// Regular τ-adic windows, on Koblitz curves. Constant time. They need a prime order with a cofactor of 2
+    /// or 4, and a point whose order is above 4; elsewhere the ladder runs in their place.
+    Twindow,
 }
 
 impl Method {
@@ -55,6 +62,9 @@ impl Method {
         Self::Naf013Repaired,
         Self::NafBlock,
         Self::Mof,
+        Self::Tnaf,
+        Self::Wtnaf,
+        Self::Twindow,
     ];
 
     /// The name that [`str::parse`] reads.
@@ -71,19 +81,28 @@ impl Method {
             Self::Naf013Repaired => "naf013-repaired",
             Self::NafBlock => "naf-block",
             Self::Mof => "mof",
+            Self::Tnaf => "tnaf",
+            Self::Wtnaf => "wtnaf",
+            Self::Twindow => "twindow",
         }
     }
 
     /// Whether the method's branches and memory addresses are independent of k.
     pub fn is_constant_time(self) -> bool {
-        matches!(self, Self::Window | Self::Ladder | Self::Regular)
+        matches!(self, Self::Window | Self::Ladder | Self::Regular | Self::Twindow)
+    }
+
+    /// Whether the method needs a Koblitz curve.
+    pub fn is_tau_adic(self) -> bool {
+        matches!(self, Self::Tnaf | Self::Wtnaf | Self::Twindow)
     }
 
     /// The widths that the method takes, if it takes one.
     pub fn widths(self) -> Option<RangeInclusive<usize>> {
         match self {
             Self::Window | Self::Regular => Some(1..=MAX_WIDTH),
-            Self::Wnaf => Some(2..=MAX_WIDTH),
+            Self::Wnaf | Self::Wtnaf => Some(2..=MAX_WIDTH),
+            Self::Twindow => Some(tau::regular::MIN_WIDTH..=MAX_WIDTH),
             _ => None,
         }
     }
@@ -109,11 +128,14 @@ pub enum Coordinates {
     Jacobian,
     /// (X/Z, Y/Z) with T = XY/Z, on a complete Edwards curve.
     Extended,
+    /// (X/Z, Y/Z²), on a binary Weierstrass curve.
+    LopezDahab,
 }
 
 impl Coordinates {
     /// Every coordinate system.
-    pub const ALL: &[Self] = &[Self::Affine, Self::Homogeneous, Self::Jacobian, Self::Extended];
+    pub const ALL: &[Self] =
+        &[Self::Affine, Self::Homogeneous, Self::Jacobian, Self::Extended, Self::LopezDahab];
 
     /// The name that [`str::parse`] reads.
     pub fn name(self) -> &'static str {
@@ -122,6 +144,7 @@ impl Coordinates {
             Self::Homogeneous => "homogeneous",
             Self::Jacobian => "jacobian",
             Self::Extended => "extended",
+            Self::LopezDahab => "lopez-dahab",
         }
     }
 }
@@ -152,6 +175,8 @@ pub enum Algorithm {
     Blocks(Table),
     Horner(Scan),
     TwoThreads,
+    TauWindow { width: usize },
+    TauBuckets { width: usize },
 }
 
 impl Strategy {
@@ -164,7 +189,8 @@ impl Strategy {
     pub fn with_width(self, width: usize) -> Result<Self> {
         let name = self.method.name();
         let Some(widths) = self.method.widths() else {
-            refuse!("the method {name} takes no width; leave it out, or use window, regular or wnaf");
+            let others = if self.method.is_tau_adic() { "wtnaf" } else { "window, regular or wnaf" };
+            refuse!("the method {name} takes no width; leave it out, or use {others}");
         };
         if !widths.contains(&width) {
             refuse!("the width of {name} must be from {} to {}", widths.start(), widths.end());
@@ -200,7 +226,7 @@ impl Strategy {
         self.coordinates
     }
 
-    pub(super) fn algorithm(self) -> Algorithm {
+    pub(crate) fn algorithm(self) -> Algorithm {
         let width = self.width.unwrap_or(DEFAULT_WIDTH);
         match self.method {
             Method::Window => Algorithm::Window { width },
@@ -215,6 +241,9 @@ impl Strategy {
             Method::Naf013Repaired => Algorithm::Blocks(Table::Naf013Repaired),
             Method::NafBlock => Algorithm::Blocks(Table::Naf),
             Method::Mof => Algorithm::Horner(Scan::Mof),
+            Method::Tnaf => Algorithm::TauBuckets { width: 2 },
+            Method::Wtnaf => Algorithm::TauBuckets { width },
+            Method::Twindow => Algorithm::TauWindow { width },
         }
     }
 
@@ -223,8 +252,15 @@ impl Strategy {
     ///
     /// Their radix is 2^width for [`Method::Window`] and [`Method::Regular`], and 2 for the others. The regular
     /// form of an even k is that of k + 1, with 1 taken off its lowest digit.
-    pub fn recode_vartime(self, k: &Scalar) -> Vec<i64> {
+    ///
+    /// Only the τ-adic methods need the curve. They recode k modulo τ^m − 1, in radix τ or, for
+    /// [`Method::Twindow`], τ^(width−1). A digit stands for an entry of [`Curve::tau_digits`].
+    pub fn recode_vartime(self, k: &Scalar, curve: Option<&Curve>) -> Result<Vec<i64>> {
         let bits = k.length_vartime();
+        let frobenius = || match curve {
+            Some(curve) => curve.frobenius(),
+            None => refuse!("the digits of {} depend on the curve; give a Koblitz curve", self.method.name()),
+        };
         let mut digits: Vec<_> = match self.algorithm() {
             Algorithm::Window { width } => {
                 (0..booth::length(bits, width)).map(|index| booth::digit(k, index, width)).collect()
@@ -235,6 +271,11 @@ impl Strategy {
                     |index| regular::digit(k, index, length, width) - i64::from(index == 0 && is_even);
                 (0..length).map(digit).collect()
             }
+            Algorithm::TauWindow { width } => {
+                let digits = tau::regular::Digits::new(frobenius()?, k, bits, width);
+                digits.as_slice().iter().map(|&digit| digit.into()).collect()
+            }
+            Algorithm::TauBuckets { width } => tau::sparse::recode(frobenius()?, k, width),
             radix_two => {
                 let mut blocks = vec![Block::default(); k.bytes(1).len()];
                 radix_two.write(k, &mut blocks);
@@ -245,13 +286,14 @@ impl Strategy {
         if k.is_negative().reveal() {
             digits.iter_mut().for_each(|digit| *digit = -*digit);
         }
-        digits
+        Ok(digits)
     }
 
     /// For a recoding of radix 2, a function that writes the digits of |k|, given a block more than k has bytes.
     pub(crate) fn digit_writer(self) -> Option<impl Fn(&Scalar, &mut [Block])> {
         match self.algorithm() {
             Algorithm::Window { .. } | Algorithm::Regular { .. } => None,
+            Algorithm::TauWindow { .. } | Algorithm::TauBuckets { .. } => None,
             radix_two => Some(move |k: &Scalar, blocks: &mut [Block]| radix_two.write(k, blocks)),
         }
     }
@@ -270,9 +312,7 @@ impl Algorithm {
             Self::Horner(scan) => scan.with_terms(k, |terms| scatter(blocks, terms)),
             Self::Buckets(rule) => scatter(blocks, &mut rule.terms(k)),
             Self::TwoThreads => scatter(blocks, &mut Rule::NAF.terms(k)),
-            Self::Window { .. } | Self::Regular { .. } | Self::Ladder => {
-                scatter(blocks, &mut Rule::BINARY.terms(k))
-            }
+            _ => scatter(blocks, &mut Rule::BINARY.terms(k)),
         }
     }
 }

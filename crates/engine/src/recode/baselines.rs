@@ -64,7 +64,7 @@ mod tests {
             bytes in prop::collection::vec(prop_oneof![Just(0xff), any::<u8>()], 0..40),
         ) {
             let k = Scalar::from_be_bytes(&bytes).unwrap();
-            let mut expected = Strategy::new(Method::Naf013).recode_vartime(&k);
+            let mut expected = Strategy::new(Method::Naf013).recode_vartime(&k, None).unwrap();
             expected.resize(8 * bytes.len(), 0);
             for write in [bitwise, wordwise] {
                 let mut blocks = vec![[7; 8]; bytes.len()];

@@ -1,4 +1,5 @@
-//! Recodings: ways to write |k| as a sum of small digits times powers of two. Only the joint form allocates.
+//! Recodings: ways to write |k| as a sum of small digits times powers of two or of τ.
+//! Only the joint form allocates.
 
 pub mod baselines;
 pub mod block;
@@ -7,6 +8,7 @@ mod joint;
 pub mod left_to_right;
 pub mod regular;
 pub mod sparse;
+pub mod tau;
 
 pub use joint::recode_joint_vartime;
 

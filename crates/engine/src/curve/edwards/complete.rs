@@ -8,7 +8,7 @@ use super::extended::Extended;
 use super::homogeneous::Homogeneous;
 use crate::Coordinates;
 use crate::curve::arithmetic::{AffinePoint, Arithmetic, Task};
-use crate::curve::equation::Equation;
+use crate::curve::prime_equation::PrimeEquation;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
 
 /// Nearly every published curve has a = ±1, which saves a product in each formula.
@@ -24,14 +24,14 @@ pub struct Edwards<F: Field> {
     pub d: F::Element,
 }
 
-pub fn arithmetic(equation: &Equation, backend: Backend) -> Box<dyn Arithmetic> {
-    struct Build<'a>(&'a Equation);
+pub fn arithmetic(equation: &PrimeEquation, backend: Backend) -> Box<dyn Arithmetic> {
+    struct Build<'a>(&'a PrimeEquation);
 
     impl WithField for Build<'_> {
         type Output = Box<dyn Arithmetic>;
 
         fn call<F: Field>(self, field: F) -> Self::Output {
-            let Equation { p, coefficients: [a, d], .. } = self.0;
+            let PrimeEquation { p, coefficients: [a, d], .. } = self.0;
             let a = match a {
                 _ if a.is_one() => Twist::One,
                 _ if (p - a).is_one() => Twist::MinusOne,

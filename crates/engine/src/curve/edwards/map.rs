@@ -1,12 +1,12 @@
 //! The map from an Edwards curve to its Weierstrass model, by way of a Montgomery curve.
 
 use crate::curve::arithmetic::AffinePoint;
-use crate::curve::equation::Equation;
 use crate::curve::model::Map;
+use crate::curve::prime_equation::PrimeEquation;
 use crate::field::{Backend, Field, WithField, with_prime_field};
 use crate::mask::Select;
 
-pub fn by_way_of(montgomery: &Equation, backend: Backend) -> Box<dyn Map> {
+pub fn by_way_of(montgomery: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
     struct Build(Box<dyn Map>);
 
     impl WithField for Build {

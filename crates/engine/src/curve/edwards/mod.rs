@@ -13,9 +13,9 @@ use num_bigint::BigInt;
 
 use super::Form;
 use super::arithmetic::{AffinePoint, Arithmetic};
-use super::equation::Equation;
 use super::form::{Notation, Shape};
 use super::model::{Map, Mapped};
+use super::prime_equation::PrimeEquation;
 use crate::error::Result;
 use crate::field::{Backend, Canonical};
 
@@ -31,12 +31,12 @@ impl Shape for EdwardsShape {
         }
     }
 
-    fn discriminant(&self, equation: &Equation) -> BigInt {
+    fn discriminant(&self, equation: &PrimeEquation) -> BigInt {
         let [a, d] = equation.signed_coefficients();
         &a * &d * (a - d)
     }
 
-    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3] {
+    fn quadratic_in_y(&self, equation: &PrimeEquation, x: &BigInt) -> [BigInt; 3] {
         let [a, d] = equation.signed_coefficients();
         [1 - d * x * x, 0.into(), a * x * x - 1]
     }
@@ -45,17 +45,17 @@ impl Shape for EdwardsShape {
         AffinePoint::new(Canonical::default(), Canonical::from_limbs(&[1]))
     }
 
-    fn model(&self, equation: &Equation) -> [BigInt; 2] {
+    fn model(&self, equation: &PrimeEquation) -> [BigInt; 2] {
         Form::Montgomery.shape().model(&montgomery_equation(equation))
     }
 
-    fn map(&self, equation: &Equation, backend: Backend) -> Box<dyn Map> {
+    fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
         map::by_way_of(&montgomery_equation(equation), backend)
     }
 
     fn arithmetic(
         &self,
-        equation: &Equation,
+        equation: &PrimeEquation,
         min_order_bits: usize,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {
@@ -69,14 +69,14 @@ impl Shape for EdwardsShape {
 }
 
 /// The Montgomery curve with the same group (theorem 3.2 of the same paper).
-fn montgomery_equation(equation: &Equation) -> Equation {
+fn montgomery_equation(equation: &PrimeEquation) -> PrimeEquation {
     let [a, d] = equation.signed_coefficients();
     let inverse = equation.divide(&1.into(), &(&a - &d));
-    Equation::reduced(Form::Montgomery, &equation.p, &[2 * (a + d) * &inverse, 4 * inverse])
+    PrimeEquation::reduced(Form::Montgomery, &equation.p, &[2 * (a + d) * &inverse, 4 * inverse])
 }
 
 /// The point with this y and with an odd or an even x, if there is one.
-pub fn lift_y(equation: &Equation, y: &BigInt, odd: bool) -> Result<Option<AffinePoint>> {
+pub fn lift_y(equation: &PrimeEquation, y: &BigInt, odd: bool) -> Result<Option<AffinePoint>> {
     let ordinate = equation.coordinate("y", y)?;
     let [a, d] = equation.signed_coefficients();
     // Where a = dy², the quotient is zero and no x fits.

@@ -2,7 +2,7 @@
 
 use crate::Scalar;
 use crate::curve::arithmetic::AffinePoint;
-use crate::curve::equation::Equation;
+use crate::curve::prime_equation::PrimeEquation;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
 use crate::mask::{Mask, Select};
 
@@ -15,7 +15,7 @@ pub trait Ladder: Send + Sync {
     fn multiply_x(&self, x: &Canonical, k: &Scalar, bits: usize) -> Canonical;
 }
 
-pub fn ladder(equation: &Equation, backend: Backend) -> Box<dyn Ladder> {
+pub fn ladder(equation: &PrimeEquation, backend: Backend) -> Box<dyn Ladder> {
     struct Build([Canonical; 3]);
 
     impl WithField for Build {

@@ -3,20 +3,20 @@
 use num_bigint::BigInt;
 
 use crate::curve::arithmetic::AffinePoint;
-use crate::curve::equation::Equation;
 use crate::curve::model::Map;
+use crate::curve::prime_equation::PrimeEquation;
 use crate::field::{Backend, Field, WithField, with_prime_field};
 use crate::mask::Select;
 
 /// (x, y) → (sx + t, sy), where s = 1/b and t = a/3b.
 pub struct Scaling<'a> {
-    equation: &'a Equation,
+    equation: &'a PrimeEquation,
     s: BigInt,
     t: BigInt,
 }
 
 impl<'a> Scaling<'a> {
-    pub fn new(equation: &'a Equation) -> Self {
+    pub fn new(equation: &'a PrimeEquation) -> Self {
         let [a, b] = equation.signed_coefficients();
         Self { equation, s: equation.divide(&1.into(), &b), t: equation.divide(&a, &(3 * b)) }
     }

@@ -8,9 +8,9 @@ mod map;
 use num_bigint::BigInt;
 
 use super::arithmetic::{AffinePoint, Arithmetic, Task};
-use super::equation::Equation;
 use super::form::{Notation, Shape};
 use super::model::{Map, Mapped};
+use super::prime_equation::PrimeEquation;
 use crate::field::Backend;
 use crate::{Coordinates, Method};
 pub use ladder::{Ladder, ladder};
@@ -28,27 +28,27 @@ impl Shape for MontgomeryShape {
         }
     }
 
-    fn discriminant(&self, equation: &Equation) -> BigInt {
+    fn discriminant(&self, equation: &PrimeEquation) -> BigInt {
         let [a, b] = equation.signed_coefficients();
         b * (a.pow(2) - 4)
     }
 
-    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3] {
+    fn quadratic_in_y(&self, equation: &PrimeEquation, x: &BigInt) -> [BigInt; 3] {
         let [a, b] = equation.signed_coefficients();
         [b, 0.into(), -(x.pow(3) + a * x * x + x)]
     }
 
-    fn model(&self, equation: &Equation) -> [BigInt; 2] {
+    fn model(&self, equation: &PrimeEquation) -> [BigInt; 2] {
         Scaling::new(equation).model()
     }
 
-    fn map(&self, equation: &Equation, backend: Backend) -> Box<dyn Map> {
+    fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
         Scaling::new(equation).map(backend)
     }
 
     fn arithmetic(
         &self,
-        equation: &Equation,
+        equation: &PrimeEquation,
         min_order_bits: usize,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {

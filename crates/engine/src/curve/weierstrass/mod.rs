@@ -10,9 +10,9 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::arithmetic::{AffinePoint, Arithmetic, Representation, Task};
-use super::equation::Equation;
 use super::form::{Notation, Shape};
 use super::model::{Identity, Map};
+use super::prime_equation::PrimeEquation;
 use crate::Coordinates;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
 use crate::mul::Group;
@@ -33,27 +33,27 @@ impl Shape for WeierstrassShape {
         }
     }
 
-    fn discriminant(&self, equation: &Equation) -> BigInt {
+    fn discriminant(&self, equation: &PrimeEquation) -> BigInt {
         let [a, b] = equation.signed_coefficients();
         4 * a.pow(3) + 27 * b.pow(2)
     }
 
-    fn quadratic_in_y(&self, equation: &Equation, x: &BigInt) -> [BigInt; 3] {
+    fn quadratic_in_y(&self, equation: &PrimeEquation, x: &BigInt) -> [BigInt; 3] {
         let [a, b] = equation.signed_coefficients();
         [1.into(), 0.into(), -((x * x + a) * x + b)]
     }
 
-    fn model(&self, equation: &Equation) -> [BigInt; 2] {
+    fn model(&self, equation: &PrimeEquation) -> [BigInt; 2] {
         equation.signed_coefficients()
     }
 
-    fn map(&self, _: &Equation, _: Backend) -> Box<dyn Map> {
+    fn map(&self, _: &PrimeEquation, _: Backend) -> Box<dyn Map> {
         Box::new(Identity)
     }
 
     fn arithmetic(
         &self,
-        equation: &Equation,
+        equation: &PrimeEquation,
         min_order_bits: usize,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {

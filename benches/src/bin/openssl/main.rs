@@ -1,9 +1,11 @@
 //! Times constant-time kP in the engine and in the system's OpenSSL, interleaved in one process.
 //!
-//!     cargo run --release --manifest-path benches/Cargo.toml
+//!     cargo run --release --manifest-path benches/Cargo.toml [prime | binary]
 //!
 //! Both take the same fresh scalars and the same point, which is not the generator, and both end with affine
 //! coordinates, which must agree.
+
+mod binary;
 
 use std::error::Error;
 use std::time::Instant;
@@ -73,8 +75,10 @@ fn compare(label: &str, point: &Point, mut peer: Peer, scale: u32) -> Result<()>
             timed(&scalars, |k| Ok(point.mul(&Scalar::from_be_bytes(&k.to_vec_padded(length)?)?)))?;
         let (theirs, their_time) = timed(&scalars, |k| peer.mul(k))?;
         for (ours, (x, y)) in ours.iter().zip(theirs) {
-            let map =
-                |value: BigNum, power| BigUint::from_bytes_be(&value.to_vec()) * scale.pow(power) % curve.p();
+            let map = |value: BigNum, power| {
+                let value = BigUint::from_bytes_be(&value.to_vec());
+                if scale == 1 { value } else { value * scale.pow(power) % curve.p() }
+            };
             assert_eq!(ours.coordinates(), Some((map(x, 2), map(y, 3))), "{label}: the results differ");
         }
         rounds.push((our_time, their_time));
@@ -96,7 +100,7 @@ fn on_users_curve(point: &Point, scale: u32, order: Option<&BigUint>) -> Result<
     let map = |value: &BigUint, power| BigInt::from(value * scale.pow(power) % curve.p());
     let [a, b] = curve.coefficients();
     let users = Curve::new(&Parameters {
-        p: curve.p().clone().into(),
+        modulus: curve.p().clone().into(),
         coefficients: [map(a, 4), map(b, 6)],
         order: order.cloned().map(Into::into),
         ..Parameters::default()
@@ -110,10 +114,24 @@ fn base_point(name: &str, backend: Backend) -> Result<Point> {
 }
 
 fn main() -> Result<()> {
-    const SCALE: u32 = 5;
+    let family = std::env::args().nth(1);
+    if !matches!(family.as_deref(), None | Some("prime" | "binary")) {
+        return Err("the argument must be prime or binary, or be left out".into());
+    }
     println!("{}; medians of {ROUNDS} interleaved rounds", openssl::version::version());
     println!("{:<34} {:<9} {:>10} {:>11} {:>6}", "curve", "back end", "engine µs", "OpenSSL µs", "ratio");
+    if family.as_deref() != Some("binary") {
+        prime_curves()?;
+    }
+    if family.as_deref() != Some("prime") {
+        binary::against_openssl()?;
+        binary::against_the_default()?;
+    }
+    Ok(())
+}
 
+fn prime_curves() -> Result<()> {
+    const SCALE: u32 = 5;
     let point = base_point("brainpoolP256r1", Backend::fastest())?;
     for (label, order) in
         [("user's 256-bit curve", point.curve().order()), ("user's 256-bit curve, no order", None)]

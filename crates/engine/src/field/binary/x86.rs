@@ -1,0 +1,219 @@
+//! Carry-less products by PCLMULQDQ, and two at a time by VPCLMULQDQ.
+
+use std::arch::x86_64::*;
+
+use super::Element;
+use super::block::Block;
+use super::kernels::Kernels;
+use super::modulus::Modulus;
+use super::product::{self, Lanes};
+
+/// Byte i is the square of the nibble i. Looking squares up in a register is faster than multiplying.
+const SPREAD: Block = Block::new([0x1514_1110_0504_0100, 0x5554_5150_4544_4140]);
+
+/// Proof that the CPU has PCLMULQDQ and SSSE3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pclmul(());
+
+impl Pclmul {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("pclmulqdq") && is_x86_feature_detected!("ssse3")).then_some(Self(()))
+    }
+
+    pub(super) fn kernels<const K: usize, const N: usize, const R: usize>(self) -> Kernels<K> {
+        Kernels { mul: mul::<K, N, R>, square_times: square_times::<K, N, R>, pairs: None }
+    }
+}
+
+/// Proof that the CPU has VPCLMULQDQ and AVX2 as well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vpclmul(Pclmul);
+
+impl Vpclmul {
+    pub fn detect() -> Option<Self> {
+        let is_wide = is_x86_feature_detected!("vpclmulqdq") && is_x86_feature_detected!("avx2");
+        Pclmul::detect().filter(|_| is_wide).map(Self)
+    }
+
+    pub(super) fn kernels<const K: usize, const N: usize, const R: usize>(self) -> Kernels<K> {
+        Kernels {
+            pairs: Some((mul_pair::<K, N, R>, square_pair_times::<K, N, R>)),
+            ..self.0.kernels::<K, N, R>()
+        }
+    }
+}
+
+#[target_feature(enable = "pclmulqdq,ssse3")]
+fn mul<const K: usize, const N: usize, const R: usize>(
+    modulus: &Modulus<K>,
+    a: &Element<K>,
+    b: &Element<K>,
+) -> Element<K> {
+    product::mul::<One, K, N, R>(modulus, &a.map(One), &b.map(One)).map(|lane| lane.0)
+}
+
+#[target_feature(enable = "pclmulqdq,ssse3")]
+fn square_times<const K: usize, const N: usize, const R: usize>(
+    modulus: &Modulus<K>,
+    a: &Element<K>,
+    count: usize,
+) -> Element<K> {
+    product::square_times::<One, K, N, R>(modulus, a.map(One), count).map(|lane| lane.0)
+}
+
+/// [ab, cd].
+#[target_feature(enable = "avx2,vpclmulqdq")]
+fn mul_pair<const K: usize, const N: usize, const R: usize>(
+    modulus: &Modulus<K>,
+    a: &Element<K>,
+    b: &Element<K>,
+    c: &Element<K>,
+    d: &Element<K>,
+) -> [Element<K>; 2] {
+    Two::split(&product::mul::<Two, K, N, R>(modulus, &Two::join(a, c), &Two::join(b, d)))
+}
+
+#[target_feature(enable = "avx2,vpclmulqdq")]
+fn square_pair_times<const K: usize, const N: usize, const R: usize>(
+    modulus: &Modulus<K>,
+    a: &Element<K>,
+    b: &Element<K>,
+    count: usize,
+) -> [Element<K>; 2] {
+    Two::split(&product::square_times::<Two, K, N, R>(modulus, Two::join(a, b), count))
+}
+
+/// One block. Only the kernels of [`Pclmul`] use this type.
+#[derive(Clone, Copy)]
+struct One(Block);
+
+impl Lanes for One {
+    #[inline(always)]
+    fn splat(block: Block) -> Self {
+        Self(block)
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
+    #[inline(always)]
+    fn straddle(self, above: Self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(Block(unsafe {
+            _mm_castpd_si128(_mm_shuffle_pd::<1>(_mm_castsi128_pd(self.0.0), _mm_castsi128_pd(above.0.0)))
+        }))
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self, high: bool) -> Self {
+        let (a, b) = (self.0.0, other.0.0);
+        // SAFETY: the kernels that use this type run only where PCLMULQDQ was detected.
+        Self(Block(unsafe {
+            if high { _mm_clmulepi64_si128::<0x11>(a, b) } else { _mm_clmulepi64_si128::<0>(a, b) }
+        }))
+    }
+
+    #[inline(always)]
+    fn squares(self) -> [Self; 2] {
+        // SAFETY: the kernels that use this type run only where SSSE3 was detected.
+        unsafe {
+            let (table, nibbles) = (SPREAD.0, _mm_set1_epi8(0xf));
+            let low = _mm_shuffle_epi8(table, _mm_and_si128(self.0.0, nibbles));
+            let high = _mm_shuffle_epi8(table, _mm_and_si128(_mm_srli_epi64::<4>(self.0.0), nibbles));
+            [Self(Block(_mm_unpacklo_epi8(low, high))), Self(Block(_mm_unpackhi_epi8(low, high)))]
+        }
+    }
+
+    #[inline(always)]
+    fn shift_up(self, count: Block) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(Block(unsafe { _mm_sll_epi64(self.0.0, count.0) }))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, count: Block) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(Block(unsafe { _mm_srl_epi64(self.0.0, count.0) }))
+    }
+}
+
+/// A block from each of two products. Only the kernels of [`Vpclmul`] use this type.
+#[derive(Clone, Copy)]
+struct Two(__m256i);
+
+impl Two {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn join<const K: usize>(first: &Element<K>, second: &Element<K>) -> [Self; K] {
+        let mut joined = [Self(_mm256_setzero_si256()); K];
+        for index in 0..K {
+            joined[index] = Self(_mm256_set_m128i(second[index].0, first[index].0));
+        }
+        joined
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn split<const K: usize>(joined: &[Self; K]) -> [Element<K>; 2] {
+        let mut halves = [[Block::ZERO; K]; 2];
+        for (index, both) in joined.iter().enumerate() {
+            halves[0][index] = Block(_mm256_castsi256_si128(both.0));
+            halves[1][index] = Block(_mm256_extracti128_si256::<1>(both.0));
+        }
+        halves
+    }
+}
+
+impl Lanes for Two {
+    #[inline(always)]
+    fn splat(block: Block) -> Self {
+        // SAFETY: the kernels that use this type run only where AVX2 was detected.
+        Self(unsafe { _mm256_broadcastsi128_si256(block.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn straddle(self, above: Self) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { _mm256_alignr_epi8::<8>(above.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self, high: bool) -> Self {
+        let (a, b) = (self.0, other.0);
+        // SAFETY: the kernels that use this type run only where VPCLMULQDQ was detected.
+        Self(unsafe {
+            if high { _mm256_clmulepi64_epi128::<0x11>(a, b) } else { _mm256_clmulepi64_epi128::<0>(a, b) }
+        })
+    }
+
+    #[inline(always)]
+    fn squares(self) -> [Self; 2] {
+        // SAFETY: as in `splat`.
+        unsafe {
+            let (table, nibbles) = (Self::splat(SPREAD).0, _mm256_set1_epi8(0xf));
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibbles));
+            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi64::<4>(self.0), nibbles));
+            [Self(_mm256_unpacklo_epi8(low, high)), Self(_mm256_unpackhi_epi8(low, high))]
+        }
+    }
+
+    #[inline(always)]
+    fn shift_up(self, count: Block) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { _mm256_sll_epi64(self.0, count.0) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, count: Block) -> Self {
+        // SAFETY: as in `splat`.
+        Self(unsafe { _mm256_srl_epi64(self.0, count.0) })
+    }
+}
