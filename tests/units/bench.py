@@ -14,7 +14,7 @@ PORTS = {
     "multiplier": f"{COMMON}, .b_i(b)",
     "adder": f"{COMMON}, {OP}, .b_i(b), .verdict_o(verdict)",
     "inverter": COMMON,
-    "squarer": f"{OP}, .count_i(unit_pkg::SourceBits'(b))",
+    "squarer": f"{OP}, .b_i(b), .count_i(unit_pkg::SourceBits'(b))",
 }
 COMPARISONS = (Opcode.EQUAL, Opcode.IS_ZERO, Opcode.BELOW)
 

@@ -105,6 +105,10 @@ def test_rotator(tmp_path, modulus):
 @pytest.mark.parametrize(("modulus", "counts"), [(F4, (1,)), (F7, (1, 2, 3)), (F163, (1, 2, 9))])
 def test_multi_squarer(tmp_path, modulus, counts):
     jobs = [(Opcode.FROBENIUS, a, n, power(modulus, a, n)) for a in operands(modulus) for n in counts]
+    # The bench takes the count from b's low bits.
+    jobs += [
+        (Opcode.FROBENIUS_OF_SUM, a, n, power(modulus, a ^ n, n)) for a in operands(modulus) for n in counts
+    ]
     check_unit(tmp_path, BinaryField(modulus), MultiSquarer(BinaryField(modulus), counts), jobs, SourceBits=4)
 
 

@@ -5,7 +5,6 @@ put together again, with a leaning towards operands that are ready early and pai
 has already. The scheduler searches over forms, so this module only needs to propose good ones often.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from random import Random
@@ -45,8 +44,7 @@ class _Association:
         self._form = form
         self._field = field
         self._machine = machine
-        self._users = Counter(operand for node in block.nodes for operand in set(node.operands))
-        self._users.update(block.assignments.values())
+        self._users = block.users
         self._ready: list[int] = []
         self._random = Random(0)
         # Nodes that only an opened node used; and the pairs of new values that the other nodes

@@ -9,7 +9,7 @@ from curvesmith.compiler.allocate import allocate
 from curvesmith.compiler.encode import Microcode, encode
 from curvesmith.compiler.instructions import Constant, Instruction
 from curvesmith.compiler.inversion import without_inverter
-from curvesmith.compiler.lower import with_conversions
+from curvesmith.compiler.lower import with_conversions, with_fewer_selects
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.model import PIPELINE_CYCLES, Model
 from curvesmith.compiler.schedule.checker import check_schedule
@@ -124,7 +124,9 @@ def compile_program(
 
 
 def lowered(program: Program, machine: Machine) -> Program:
-    program = program.rewritten(lambda block: [with_conversions(block, program.field, machine)])
+    program = program.rewritten(
+        lambda block: [with_conversions(with_fewer_selects(block, program.field), program.field, machine)]
+    )
     if not machine.able[Opcode.INVERT]:
         program = without_inverter(program, machine)
     return without_dead_code(program)

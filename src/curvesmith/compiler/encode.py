@@ -258,6 +258,8 @@ class _Assembler:
         fields: Fields = dict(zip(ports, map(encoded, instruction.operands), strict=False))
         if instruction.opcode is Opcode.FROBENIUS:
             fields["source"], fields["offset"] = instruction.immediate, fields.pop("b", {}).get("address")
+        elif instruction.opcode is Opcode.FROBENIUS_OF_SUM:
+            fields["source"] = instruction.immediate
         elif instruction.opcode is Opcode.LOAD:
             if instruction.immediate not in self.sources:
                 self.sources.append(instruction.immediate)

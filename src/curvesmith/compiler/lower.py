@@ -6,7 +6,7 @@ from functools import reduce
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.representation import Scaled
 from curvesmith.field import Field
-from curvesmith.program.block import Block, Op
+from curvesmith.program.block import EFFECTS, Block, Op
 from curvesmith.program.builder import Builder, Value
 
 #: Given a node's index, its operands and all earlier values in the new block, its replacement or None.
@@ -54,11 +54,40 @@ def with_conversions(block: Block, field: Field, machine: Machine) -> Block:
     return rebuild(block, field, convert)
 
 
+def with_fewer_selects(block: Block, field: Field) -> Block:
+    """Where a value is the same whichever way a select goes, computes it from the unselected operands.
+
+    A ladder's U + V and U·V are such values. They then need not wait for the later of two swapped inputs.
+    """
+    flags = [node.operands[0] for node in block.nodes if node.op is Op.SELECT]
+    if not flags:
+        return block
+    flag = max(flags, key=flags.count)
+    ways: dict[int, tuple[Value, ...]] = {}  # a node's value with the flag set, and with it clear
+
+    def simplify(builder: Builder, index: int, _: Sequence[Value], values: Sequence[Value]) -> Value | None:
+        op, operands, attribute = block.nodes[index]
+        sides = [[ways[each][way] if each in ways else values[each] for each in operands] for way in (0, 1)]
+        if op is Op.SELECT and operands[0] == flag:
+            ways[index] = sides[0][1], sides[1][2]
+        elif op not in EFFECTS and sides[0] != sides[1]:
+            ways[index] = tuple(builder.emit(op, *side, attribute=attribute) for side in sides)
+        return ways[index][0] if index in ways and len(set(ways[index])) == 1 else None
+
+    simpler = rebuild(block, field, simplify)
+    is_no_larger = len(simpler.nodes) <= len(block.nodes) and simpler.count(Op.MULTIPLY) <= block.count(
+        Op.MULTIPLY
+    )
+    return simpler if is_no_larger else block
+
+
 def with_chains(block: Block, field: Field, machine: Machine) -> Block:
     """Replaces products with small constants, such as 8, −3 or 1/2, by additions where those are faster.
 
-    In a binary field, it joins and splits runs of squarings into the counts that the squarer has.
+    In a binary field, it joins and splits runs of squarings into the counts that the squarer has, and
+    gives it the sum that comes before them, if it can add and nothing else needs that sum.
     """
+    users = block.users
 
     def expand(
         builder: Builder, index: int, operands: Sequence[Value], values: Sequence[Value]
@@ -67,7 +96,15 @@ def with_chains(block: Block, field: Field, machine: Machine) -> Block:
             count = 0
             while block.nodes[index].op is Op.FROBENIUS:
                 count, (index,) = count + block.nodes[index].attribute, block.nodes[index].operands
-            return reduce(Value.frobenius, squaring_steps(count, machine), values[index])
+            first, *rest = squaring_steps(count, machine)
+            source = block.nodes[index]
+            if source.op is Op.ADD and users[index] == 1 and machine.able[Opcode.FROBENIUS_OF_SUM]:
+                power = builder.emit(
+                    Op.FROBENIUS_OF_SUM, *(values[each] for each in source.operands), attribute=first
+                )
+            else:
+                power = values[index].frobenius(first)
+            return reduce(Value.frobenius, rest, power)
         if block.nodes[index].op is not Op.MULTIPLY:
             return None
         for factor, value in (operands, reversed(operands)):

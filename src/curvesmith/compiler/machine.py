@@ -30,6 +30,7 @@ class Opcode(Enum):
     BELOW = "below"
     INVERT = "invert"
     FROBENIUS = "frobenius"
+    FROBENIUS_OF_SUM = "frobenius_of_sum"
     ENTER_BASIS = "enter_basis"
     LEAVE_BASIS = "leave_basis"
     LOGIC = "logic"

@@ -39,6 +39,7 @@ class Model:
         self.arithmetic: Mapping[Opcode, Callable[[int, int], int]] = {
             Opcode.MULTIPLY: code.multiply,
             Opcode.FROBENIUS: code.frobenius,
+            Opcode.FROBENIUS_OF_SUM: code.frobenius,
             Opcode.ENTER_BASIS: lambda a, _: code.encode(a),
             Opcode.LEAVE_BASIS: lambda a, _: code.decode(a),
             Opcode.ADD: field.add,
@@ -115,7 +116,9 @@ class _Job:
     def _issue(self, issue: Fields) -> None:
         unit, opcode = issue["unit"] - 1, issue["op"]
         a, b = self._read(issue["a"]), self._read(issue["b"])
-        if opcode is Opcode.FROBENIUS:
+        if opcode is Opcode.FROBENIUS_OF_SUM:
+            a ^= b
+        if opcode in (Opcode.FROBENIUS, Opcode.FROBENIUS_OF_SUM):
             b = issue["source"] + self._flags[issue["offset"]]
         due = self._occupy(unit, opcode)
         if opcode is Opcode.LOAD:

@@ -1,5 +1,6 @@
 """Blocks: straight-line dataflow graphs in SSA form, and the variables that link them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
@@ -91,7 +92,8 @@ class Op(Enum):
     MULTIPLY = auto()
     FROBENIUS = auto()  # in a binary field, the number of squarings
     FROBENIUS_BY = auto()  # the same, with that number as an operand
-    ENTER_BASIS = auto()  # lowering adds these two
+    FROBENIUS_OF_SUM = auto()  # lowering adds these three
+    ENTER_BASIS = auto()
     LEAVE_BASIS = auto()
     INVERT = auto()  # the inverse of zero is zero
     IS_ZERO = auto()
@@ -123,6 +125,7 @@ SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
     Op.MULTIPLY: ((_FIELD, _FIELD), _FIELD),
     Op.FROBENIUS: ((_FIELD,), _FIELD),
     Op.FROBENIUS_BY: ((_FIELD, Kind.INDEX), _FIELD),
+    Op.FROBENIUS_OF_SUM: ((_FIELD, _FIELD), _FIELD),
     Op.ENTER_BASIS: ((_FIELD,), _FIELD),
     Op.LEAVE_BASIS: ((_FIELD,), _FIELD),
     Op.INVERT: ((_FIELD,), _FIELD),
@@ -177,6 +180,13 @@ class Block:
     @property
     def reads(self) -> frozenset[Variable]:
         return frozenset(variable for node in self.nodes for variable in node.variables)
+
+    @property
+    def users(self) -> Counter[int]:
+        """How many nodes and variables take each node's value."""
+        users = Counter(operand for node in self.nodes for operand in set(node.operands))
+        users.update(self.assignments.values())
+        return users
 
     def count(self, op: Op) -> int:
         return sum(node.op is op for node in self.nodes)

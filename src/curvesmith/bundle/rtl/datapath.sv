@@ -125,6 +125,7 @@ module curvesmith_datapath (
           .op_i    (g_lane[Lane].op),
           .count_i (g_lane[Lane].source),
           .a_i     (a),
+          .b_i     (b),
           .result_o(result)
       );
       assign verdicts[u] = 1'b0;

@@ -62,6 +62,7 @@ module curvesmith_tb #(
       start = 1'b0;
       for (cycles = 1; done !== 1'b1 && cycles < Patience; cycles++) begin
         handshake_kept = handshake_kept && busy === 1'b1;
+        start = cycles == 2;  // a busy core must ignore it
         tick();
       end
       if (done !== 1'b1) begin

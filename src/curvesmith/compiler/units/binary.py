@@ -161,4 +161,4 @@ class MultiSquarer(Squarer):
 
     @property
     def timings(self) -> Mapping[Opcode, Timing]:
-        return {Opcode.FROBENIUS: _ONE_CYCLE}
+        return dict.fromkeys([Opcode.FROBENIUS, Opcode.FROBENIUS_OF_SUM], _ONE_CYCLE)

@@ -9,6 +9,7 @@ module curvesmith_squarer #(
     input  curvesmith_pkg::op_e                 op_i,
     input  logic                [CountBits-1:0] count_i,
     input  logic                [     Bits-1:0] a_i,
+    input  logic                [     Bits-1:0] b_i,
     output logic                [     Bits-1:0] result_o
 );
   logic [Bits-1:0] rotated, foreign, normal, polynomial;
@@ -31,4 +32,7 @@ module curvesmith_squarer #(
   always_ff @(posedge clk_i) begin
     if (start_i) result_o <= !converts ? rotated : op_i == curvesmith_pkg::OpEnterBasis ? normal : polynomial;
   end
+
+  logic unused_b;
+  assign unused_b = ^b_i;
 endmodule
