@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from curvesmith.compiler.microword import Choice, Number, Record, Several
-from curvesmith.compiler.normal_basis import set_bits
 from curvesmith.compiler.units.module import Module, Vector
 
 _HERE = Path(__file__).parent
@@ -67,7 +66,7 @@ def _environment() -> Any:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals |= {"vector": Vector, "set_bits": set_bits, "version": version("curvesmith")}
+    environment.globals |= {"vector": Vector, "version": version("curvesmith")}
     environment.filters |= {
         "sv_type": sv_type,
         "sv_value": sv_value,

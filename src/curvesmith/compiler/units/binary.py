@@ -13,12 +13,7 @@ _ONE_CYCLE = Timing(1, 1)
 
 
 def _linear_map(matrix: Matrix, meaning: str) -> Network:
-    """Each output bit is the parity of the input under a mask."""
-    masks = [0] * len(matrix)
-    for place, image in enumerate(matrix):
-        for bit in set_bits(image):
-            masks[bit] |= 1 << place
-    return Network("linear_map", {"masks": masks, "meaning": meaning})
+    return Network("linear_map", {"images": matrix, "meaning": meaning})
 
 
 @dataclass(frozen=True)
