@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curvesmith.cli.arguments import CURVE_HELP, METHOD_HELP
+from curvesmith.cli.explore import progress_bars
 from curvesmith.cli.output import AsJson, note, print_facts, print_json, print_table
+from curvesmith.errors import InputError
 
 if TYPE_CHECKING:
     from curvesmith.design import Core
@@ -54,12 +56,13 @@ def schedule(
     as_json: AsJson = False,
 ) -> None:
     """Schedule a design, and show each block's levels, cycles and use of the units."""
+    from curvesmith.design import compile_design, load_design
     from curvesmith.studies.gantt import check_format, draw_gantt
     from curvesmith.studies.schedules import block_reports, main_blocks
 
     if plot:
         check_format(plot)
-    core = _compile(design, curve, method, multipliers, changes)
+    core = compile_design(load_design(design, _keys(curve, method, multipliers, changes)), progress=note)
     reports = block_reports(core)
     units = [unit.name for unit in core.compilation.machine.field_units]
     if plot:
@@ -104,36 +107,56 @@ def build(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files of an earlier bundle that were edited.")
     ] = False,
+    target: Annotated[
+        str | None, typer.Option(help="The family that a budget is for: xc5v, xc7, ecp5 or cyclonev.")
+    ] = None,
+    max_luts: Annotated[int | None, typer.Option(min=1, metavar="N", help="The budget of LUTs.")] = None,
+    max_dsps: Annotated[int | None, typer.Option(min=0, metavar="N", help="The budget of DSPs.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compile a design into a bundle: RTL, testbench and datasheet."""
-    from curvesmith import bundle
+    """Compile a design into a bundle: RTL, testbench and datasheet.
 
-    core = _compile(design, curve, method, multipliers, changes)
+    With a budget, the units are chosen for the fewest cycles that fit.
+    """
+    from curvesmith import bundle
+    from curvesmith.design import compile_design, load_design
+
+    keys = _keys(curve, method, multipliers, changes)
+    if (target is None) != (max_luts is None and max_dsps is None):
+        raise InputError("a budget is --target with --max-luts, --max-dsps or both; give all of it or none")
+    figures: dict[str, object] = {}
+    facts: dict[str, object] = {}
+    if target is None:
+        chosen = load_design(design, keys)
+    else:
+        from curvesmith.studies.explore import fit
+        from curvesmith.studies.explore.tables import changes_text
+
+        with progress_bars() as progress:
+            found = fit(design, keys, target, luts=max_luts, dsps=max_dsps, progress=progress)
+        chosen, row = found.design, found.row
+        area = {"target": target, "luts": row.luts, "dsps": row.dsps, "obtained": "synthesised"}
+        figures = {"area": area, "changes": row.changes, "ranked": found.ranked}
+        facts = {
+            "area": f"{row.luts:,} LUTs and {row.dsps} DSPs on {target} (synthesised)",
+            "design": f"{changes_text(row.changes)}, of {found.ranked} ranked",
+        }
+    core = compile_design(chosen, progress=note)
     manifest = bundle.build(core, output, force=force).manifest
     if as_json:
-        print_json(_summary(core) | {"folder": str(output), "top": manifest.top})
+        print_json(_summary(core) | {"folder": str(output), "top": manifest.top} | figures)
     else:
-        print_facts({"bundle": output, "top": manifest.top, "cycles": _cycles_text(core)})
+        print_facts({"bundle": output, "top": manifest.top, "cycles": _cycles_text(core)} | facts)
 
 
-def _compile(
-    source: str | None,
-    curve: str | None,
-    method: str | None,
-    multipliers: int | None,
-    changes: list[str] | None,
-) -> "Core":
-    from curvesmith.design import compile_design, load_design
+def _keys(
+    curve: str | None, method: str | None, multipliers: int | None, changes: list[str] | None
+) -> dict[str, object]:
     from curvesmith.design.loading import parse_change
 
     flags = {"curve": curve, "method": method, "multiplier.count": multipliers}
-    design = load_design(
-        source,
-        dict(map(parse_change, changes or []))
-        | {key: value for key, value in flags.items() if value is not None},
-    )
-    return compile_design(design, progress=note)
+    given = {key: value for key, value in flags.items() if value is not None}
+    return dict(map(parse_change, changes or [])) | given
 
 
 def _summary(core: "Core") -> dict[str, object]:

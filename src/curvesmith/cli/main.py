@@ -2,18 +2,19 @@
 
 import sys
 import warnings
+from functools import cache
 from typing import Annotated
 
 import typer
 
-from curvesmith.cli import cores, engine, tools
+from curvesmith.cli import cores, engine, explore, research, tools
 from curvesmith.cli.output import note
 from curvesmith.errors import CurvesmithError, InputError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for module in (engine, cores, tools):
+for module in (engine, cores, tools, explore, research):
     module.register(app)
 
 
@@ -38,7 +39,8 @@ def _options(
 
 
 def main() -> None:
-    warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+    note_once = cache(note)
+    warnings.showwarning = lambda message, *_, **__: note_once(f"warning: {message}")
     try:
         app(prog_name="curvesmith")
     except CurvesmithError as error:

@@ -3,10 +3,9 @@
 import hashlib
 import json
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -30,30 +29,40 @@ def workspace() -> Iterator[Path]:
 
 
 def cached(kind: str, ingredients: object, work: Path, make: Callable[[], Path]) -> Path:
-    """The file that `make` leaves in `work`, or an earlier one from the same ingredients.
-
-    An entry's name holds the digest of its contents, so a damaged one is made again. Where the cache
-    cannot be written, the file is simply not kept.
-    """
-    key = _digest(json.dumps(ingredients).encode())
-    folder = cache_folder() / kind
-    for entry in folder.glob(f"{key}-*"):
-        try:
-            if entry.name == f"{key}-{_digest(entry.read_bytes())}":
-                return Path(shutil.copy(entry, work))
-        except OSError:
-            continue
+    """The file that `make` leaves in `work`, or an earlier one from the same ingredients."""
+    if (data := recall(kind, ingredients)) is not None:
+        copy = work / f"cached-{kind}"
+        copy.write_bytes(data)
+        copy.chmod(0o700)  # it may be a simulator
+        return copy
     made = make()
-    draft = draft_beside(folder / key)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(made, draft)
-        draft.replace(folder / f"{key}-{_digest(made.read_bytes())}")
-    except OSError:
-        if os.path.lexists(draft):
-            draft.unlink()
+    keep(kind, ingredients, made.read_bytes())
     return made
 
 
-def _digest(data: bytes) -> str:
+def recall(kind: str, ingredients: object) -> bytes | None:
+    """An entry's name holds the digest of its contents, so a damaged one is passed over."""
+    key = digest(json.dumps(ingredients).encode())
+    for entry in (cache_folder() / kind).glob(f"{key}-*"):
+        with suppress(OSError):
+            data = entry.read_bytes()
+            if entry.name == f"{key}-{digest(data)}":
+                return data
+    return None
+
+
+def keep(kind: str, ingredients: object, data: bytes) -> None:
+    """Where the cache cannot be written, the data is simply not kept."""
+    entry = cache_folder() / kind / f"{digest(json.dumps(ingredients).encode())}-{digest(data)}"
+    draft = draft_beside(entry)
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(entry)
+    except OSError:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]

@@ -5,13 +5,17 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from curvesmith.errors import ToolError
+
+_SECONDS: ContextVar[float | None] = ContextVar("seconds", default=None)
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Tool:
 
     def run(self, arguments: Sequence[str], folder: Path, *, log: str | None = None) -> str:
         """The tool's output. `log` is a file in which it explains a failure better."""
-        done = execute([*self.command(), *arguments], folder)
+        done = execute([*self.command(), *arguments], folder, self.name)
         if done.returncode:
             text = (folder / log).read_text(errors="replace") if log and (folder / log).exists() else ""
             raise ToolError(
@@ -61,7 +65,19 @@ class Tool:
         return done.stdout
 
 
-def execute(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Within the block, a tool that runs for longer is stopped with a ToolError."""
+    token = _SECONDS.set(seconds)
+    try:
+        yield
+    finally:
+        _SECONDS.reset(token)
+
+
+def execute(
+    command: Sequence[str], folder: Path, name: str = "the simulator"
+) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,
@@ -72,7 +88,10 @@ def execute(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess
             text=True,
             errors="replace",
             check=False,
+            timeout=_SECONDS.get(),
         )
+    except subprocess.TimeoutExpired:
+        raise ToolError(f"{name} was stopped at the time limit of {_SECONDS.get():g} s") from None
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
 

@@ -29,18 +29,26 @@ def draw_gantt(core: Core, path: str | PathLike[str]) -> None:
     import altair as alt
 
     check_format(path)
-    units = [unit.name for unit in core.compilation.machine.units]
-    charts = [_block_chart(report, units) for report in main_blocks(block_reports(core))]
+    charts = [block_chart(title, bars) for title, bars in main_bars(core).items()]
     chart = alt.vconcat(*charts, title=core.name).configure_view(stroke=None).configure_title(anchor="start")
     with replacing(Path(path)) as draft:
-        draft.write_bytes(_rendered(chart.to_dict(), Path(path).suffix.lower()))
+        draft.write_bytes(rendered(chart.to_dict(), Path(path).suffix.lower()))
 
 
-def _block_chart(report: BlockReport, units: list[str]) -> Any:
-    import altair as alt
+def main_bars(core: Core) -> dict[str, list[dict[str, Any]]]:
+    """The title and the bars of each block that takes much of the job."""
+    units = [unit.name for unit in core.compilation.machine.units]
+    return {_title(report): _bars(report, units) for report in main_blocks(block_reports(core))}
 
+
+def _title(report: BlockReport) -> str:
+    pace = f"a run every {report.cycles} cycles" if report.pipelined else f"{report.cycles} cycles"
+    return f"{report.name}: {report.levels} levels, {pace} (lower bound {report.lower_bound})"
+
+
+def _bars(report: BlockReport, units: list[str]) -> list[dict[str, Any]]:
     length = max(report.cycles, *(slot.end for slot in report.slots))
-    rows = [
+    return [
         {
             "unit": slot.unit,
             "start": slot.start,
@@ -51,10 +59,16 @@ def _block_chart(report: BlockReport, units: list[str]) -> Any:
             # About 5.5 pixels a letter.
             "label": slot.text if 5.5 * len(slot.text) < (slot.end - slot.start) * _WIDTH / length else "",
         }
-        for slot in report.slots
+        for slot in sorted(report.slots, key=lambda slot: units.index(slot.unit))
     ]
-    base = alt.Chart({"values": rows}).encode(y=alt.Y("unit:N", sort=units, title=None))
-    scale = alt.Scale(domain=[0, length], nice=False)
+
+
+def block_chart(title: str, rows: list[dict[str, Any]]) -> Any:
+    """Only the title and the data depend on the block, so a page can draw any block with one chart."""
+    import altair as alt
+
+    base = alt.Chart({"values": rows}).encode(y=alt.Y("unit:N", sort=None, title=None))
+    scale = alt.Scale(zero=True, nice=False)
     colours = alt.Scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
     bars = base.mark_bar(stroke="white", strokeWidth=0.4).encode(
         x=alt.X("start:Q", title="cycle", scale=scale),
@@ -63,8 +77,6 @@ def _block_chart(report: BlockReport, units: list[str]) -> Any:
         tooltip=["instruction:N", "start:Q", "end:Q"],
     )
     labels = base.mark_text(color="white", fontSize=10).encode(x="middle:Q", text="label:N")
-    pace = f"a run every {report.cycles} cycles" if report.pipelined else f"{report.cycles} cycles"
-    title = f"{report.name}: {report.levels} levels, {pace} (lower bound {report.lower_bound})"
     return (bars + labels).properties(width=_WIDTH, title=title)
 
 
@@ -74,7 +86,8 @@ def _kind(opcode: Opcode) -> str:
     )
 
 
-def _rendered(specification: dict[str, Any], suffix: str) -> bytes:
+def rendered(specification: dict[str, Any], suffix: str) -> bytes:
+    """A Vega-Lite chart as a marked file of one of the FORMATS."""
     import vl_convert
 
     text = json.dumps(specification)

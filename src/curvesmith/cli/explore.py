@@ -1,0 +1,95 @@
+"""The command that explores a design space."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curvesmith.cli.output import AsJson, note, print_table
+
+if TYPE_CHECKING:
+    from curvesmith.studies.explore import Exploration
+
+_MOST_REASONS = 5
+
+
+def explore(
+    sweep: Annotated[Path, typer.Argument(metavar="SWEEP", help="A TOML file with the values to try.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the report.")],
+    measure: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Simulate and synthesise N designs of each curve.")
+    ] = None,
+    route: Annotated[bool, typer.Option("--route", help="Route them too, for Fmax. ECP5 only.")] = False,
+    seeds: Annotated[
+        int | None, typer.Option(min=1, max=100, metavar="N", help="Route with N seeds, for Fmax's spread.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, help="Local processes. [default: one for each core]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank a sweep's designs, measure the promising ones, and report the Pareto front."""
+    from curvesmith.studies import explore as study
+    from curvesmith.studies.explore.tables import LEGEND, summary, write_json
+
+    options = {"measure": measure, "route": route or bool(seeds) or None, "seeds": seeds}
+    loaded = study.load_sweep(sweep, {key: value for key, value in options.items() if value is not None})
+    study.check_report(output)
+    with progress_bars() as progress:
+        exploration = study.explore(loaded, scheduler=scheduler, jobs=jobs, progress=progress)
+    study.write_report(exploration, output)
+    _note_problems(exploration)
+    if as_json:
+        write_json(exploration, sys.stdout)
+    else:
+        print_table(*summary(exploration))
+        print(f"\n{loaded.target}: {LEGEND}")
+        print(
+            f"{len(exploration.rows):,} designs ranked, {len(exploration.pareto):,} on the front, "
+            f"{len(exploration.unbuilt):,} not built; see {output / 'index.html'}"
+        )
+    raise typer.Exit(1 if exploration.failed_checks or not exploration.rows else 0)
+
+
+def _note_problems(exploration: "Exploration") -> None:
+    for reason, count in Counter(each.problem for each in exploration.unbuilt).most_common(_MOST_REASONS):
+        note(f"{count:,} not built: {reason}")
+    for row in exploration.rows:
+        if row.problem:
+            note(f"design {row.candidate.name}: {row.problem}")
+    if exploration.rows and not exploration.pareto:
+        note("no design is within the limits")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar with the time left for each stage; or, in a log, a line at each tenth of the way."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    bars = progress.Progress("{task.description}", *columns, console=console, speed_estimate_period=3600)
+
+    def advance(stage: str, done: int, total: int) -> None:
+        if not done:
+            bars.add_task(stage, total=total)
+        task = bars.tasks[-1]
+        bars.update(task.id, completed=done)
+        if not console.is_terminal and 10 * done // total != 10 * (done - 1) // total:
+            left = f", about {task.time_remaining:,.0f} s left" if task.time_remaining else ""
+            note(f"{stage}: {done:,} of {total:,}{left}")
+
+    with bars if console.is_terminal else nullcontext():
+        yield advance
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(explore)

@@ -1,0 +1,78 @@
+"""Estimates a core's LUTs from its structure, to choose which designs are worth synthesis."""
+
+from collections.abc import Mapping
+
+from curvesmith.compiler.machine import Opcode
+from curvesmith.compiler.units.binary import KaratsubaMultiplier, NormalBasisMultiplier
+from curvesmith.compiler.units.module import Module, words
+from curvesmith.design import Core
+
+#: A design whose estimate is over a limit by less than this factor may still fit.
+MARGIN = 1.15
+
+#: xc7 LUTs for each unit of a term of `_terms`: a least-squares fit to Yosys's results.
+_WEIGHTS: Mapping[str, float] = {
+    "core": 4.0,
+    "microcode": 1 / 50,
+    "switch": 0.4,
+    "carry_save": 3.0,
+    "carry_save array": 3.0,
+    "word_serial": 3.0,
+    "word": 3.0,
+    "divstep": 10.0,
+    "digit_serial": 2.0,
+    "digit_serial array": 0.5,
+    "karatsuba": 2.0,
+    "karatsuba array": 0.7,
+    "normal_basis": 3.0,
+    "normal_basis array": 0.4,
+    "xor": 1.0,
+    "polynomial": 1.0,
+    "rotator": 25.0,
+    "tau": 20.0,
+}
+#: For each target: its logic against xc7's, and the depth of its LUT memory with the LUTs for one bit.
+_TARGETS: Mapping[str, tuple[float, int, float]] = {
+    "xc5v": (1.0, 32, 4 / 6),
+    "xc7": (1.0, 32, 4 / 6),
+    "ecp5": (1.5, 16, 6 / 4),
+    "cyclonev": (1.0, 32, 1.0),
+}
+
+
+def estimated_luts(core: Core, target: str) -> int:
+    """A term with no weight of its own, as a new kind of unit has, counts one LUT for each unit."""
+    scale, depth, bit_cost = _TARGETS[target]
+    machine = core.compilation.machine
+    logic = sum(_WEIGHTS.get(term, 1.0) * amount for term, amount in _terms(core))
+    # Each write port has a bank, with a copy for each read port.
+    copies = machine.ports * 2 * machine.lanes * words(core.compilation.microcode.registers, depth)
+    return round(scale * logic + copies * core.curve.field_bits * bit_cost)
+
+
+def _terms(core: Core) -> list[tuple[str, float]]:
+    bits, machine, microcode = core.curve.field_bits, core.compilation.machine, core.compilation.microcode
+    reads = 2 * machine.lanes * (machine.ports - 1 + machine.ports * machine.forwarding)
+    terms: list[tuple[str, float]] = [
+        ("core", bits),
+        ("microcode", len(microcode.words) * microcode.layout.word.bits),
+        ("switch", bits * (reads + len(machine.field_units))),
+        (core.processor.digits.kind, bits),
+    ]
+    for module, count in core.processor.groups:
+        terms += [(module.kind, count * bits), ("word", count * getattr(module, "word", 0))]
+        if module.role == "multiplier":
+            terms.append((f"{module.kind} array", count * _partial_products(module, bits)))
+    return terms
+
+
+def _partial_products(multiplier: Module, bits: int) -> float:
+    """The one-bit products that it forms in a cycle."""
+    if isinstance(multiplier, KaratsubaMultiplier):
+        leaves = 1
+        while bits > multiplier.leaf:
+            leaves, bits = 3 * leaves, words(bits, 2)
+        return leaves * bits**2
+    if isinstance(multiplier, NormalBasisMultiplier):
+        return bits * multiplier.digit * multiplier.representation.type
+    return float(bits * getattr(multiplier, "digit", bits / multiplier.timings[Opcode.MULTIPLY].interval))
