@@ -3,8 +3,18 @@
 // SCALAR its port for the scalar.
 #include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <fstream>
 #include <string>
+
+// A LARGE core takes the compiler minutes to inline and optimise, and its jobs are short. So only the
+// runtime's arithmetic is optimised, once, and the core calls it.
+#ifdef LARGE
+#define __always_inline__ __unused__
+#include <cxxrtl/cxxrtl.h>
+#undef __always_inline__
+#pragma GCC optimize("O0")
+#endif
 
 #include "core.cpp"
 #ifdef WAVES

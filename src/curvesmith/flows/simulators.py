@@ -14,6 +14,8 @@ VECTORS, WAVES = "vectors.txt", "waves.vcd"
 # Enables let CXXRTL skip idle units. A full `opt` splits wide signals into bits, and is ten times slower
 # to compile and to run; `splitnets` removes the false loops that would cost a second pass in each cycle.
 _SIMPLIFY = "opt_expr; opt_merge; opt_clean; opt_dff; opt_clean -purge; splitnets -driver; opt_clean -purge"
+# Bytes of C++, and cycles of a job, at which optimising costs more than it saves.
+_LARGE, _SHORT = 400_000, 30_000
 _RUNTIME = "include/backends/cxxrtl/runtime"
 
 
@@ -30,7 +32,6 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
         (work / "harness.cpp").write_text(harness, encoding="utf-8")
         options = [
             "-std=c++17",
-            "-O3",
             "-w",
             "-DNDEBUG",
             "-DCXXRTL_NDEBUG",
@@ -38,6 +39,8 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
         ]
         options += [f"-DSCALAR=p_{bundle.manifest.scalar_port.replace('_', '__')}"]
         options += ["-DOPERATIONS"] * (len(bundle.manifest.operations) > 1)
+        is_large = (work / "core.cpp").stat().st_size > _LARGE and bundle.manifest.cycles < _SHORT
+        options += ["-O1", "-DLARGE"] if is_large else ["-O3"]
         CXX.run(
             [*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", "harness.cpp", "-o", "harness"], work
         )
