@@ -52,9 +52,30 @@ def test_mul_takes_a_secret_from_a_file_or_stdin(toy, tmp_path):
     assert "123456" not in command("mul", "--curve", toy, "--scalar", "123456z").stderr
 
 
-def test_recode():
-    found = result("recode", 7, "--method", "naf")
-    assert (found["digits"], found["weight"]) == ([-1, 0, 0, 1], 2)
+@pytest.mark.parametrize(
+    ("arguments", "wanted"),
+    [
+        ("7 --method naf", {"digits": [-1, 0, 0, 1], "weight": 2}),
+        ("55 --method naf013", {"digits": [3, 0, 1, 0, 3], "weight": 3}),
+        # 2 = τ − τ² = −τ − τ³ when τ² = τ − 2.
+        ("2 --method tnaf --curve K-163", {"digits": [0, -1, 0, -1], "weight": 2}),
+        ("3 --method jsf --with 2", {"digits": [1, 1], "second_digits": [0, 1], "weight": 2}),
+    ],
+)
+def test_recode(arguments, wanted):
+    found = result("recode", *arguments.split())
+    assert {key: found[key] for key in wanted} == wanted
+
+
+@pytest.mark.parametrize("curve", ["edwards25519", "Curve448", "K-233", "P-256"])
+def test_two_threads_agree_with_the_default(curve):
+    one, two = (result("mul", "--curve", curve, "--scalar", 3**140, *more) for more in ([], ["--threads", 2]))
+    assert (one["x"], one["y"], one["constant_time"], two["constant_time"]) == (
+        two["x"],
+        two["y"],
+        True,
+        False,
+    )
 
 
 def test_schedule(tmp_path):
@@ -118,6 +139,8 @@ def test_vector_files(bundle, tmp_path, text):
         ("mul --curve P-265 --scalar 1", "P-256"),
         ("mul --curve P-256 --scalar 1 --point 1,2", "not on"),
         ("mul --curve P-256 --scalar 1 --method nfa", "naf"),
+        ("mul --curve P-256 --scalar 1 --method ladder --threads 2", "use --method naf"),
+        ("recode 5 --method tnaf --curve B-163", "Koblitz"),
         ("build tawalbe -o out", "try tawalbeh"),
         ("build --multipliers 65 -o out", "multiplier.count: it must be less than or equal to 64"),
         ("build --set multiplier.cuont=2 -o out", "did you mean multiplier.count"),

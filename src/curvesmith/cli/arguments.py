@@ -12,8 +12,8 @@ from curvesmith.errors import InputError
 
 CURVE_HELP = "A curve's name, or a file: TOML, std-curves JSON or OpenSSL parameters."
 METHOD_HELP = (
-    "window and ladder take constant time. "
-    "All others (binary, naf, wnaf, ...) are variable-time, and leak the scalar."
+    "The default, window and ladder take constant time. "
+    "binary, naf, wnaf, tnaf and their kin are variable-time, and leak the scalar."
 )
 SCALAR_HELP = "Decimal, or hex with 0x. @FILE reads it from a file, and - from standard input."
 

@@ -1,5 +1,6 @@
 """The commands that need only the engine."""
 
+from itertools import zip_longest
 from typing import Annotated
 
 import typer
@@ -16,6 +17,8 @@ from curvesmith.cli.arguments import (
 )
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
 from curvesmith.errors import InputError
+
+_RECODING_HELP = f"One of {', '.join(dict.fromkeys([*curvesmith.recodings(), 'tnaf', 'wtnaf', 'jsf']))}."
 
 Width = Annotated[
     int | None, typer.Option("--width", "-w", min=0, max=2**16, help="The window's width in bits.")
@@ -54,6 +57,7 @@ def _describe(curve: Curve) -> dict[str, object]:
         "form": curve.form,
         "field_bits": curve.field_bits,
         "p": big(curve.p),
+        "polynomial": big(curve.polynomial),
         **{name: big(value) for name, value in curve.parameters.items()},
         "gx": big(generator and generator.x),
         "gy": big(generator and generator.y),
@@ -83,8 +87,7 @@ def mul(
     """Compute kP on this CPU."""
     base = read_point(curvesmith.curve(curve), point)
     k = read_scalar(scalar)
-    method = method or ("naf" if threads > 1 else "window")
-    constant_time = curvesmith.methods().get(method, False)
+    constant_time = curvesmith.methods().get(method, False) if method else threads == 1
     if constant_time and threads > 1:
         raise InputError(f"two threads are variable-time, and method '{method}' is not; use --method naf")
     if constant_time:
@@ -92,10 +95,10 @@ def mul(
     else:
         result = base.mul_vartime(k, method, width, coordinates, threads=threads)
     if not constant_time:
-        note(f"note: method '{method}' is variable-time, and leaks the scalar")
+        note("note: this method is variable-time, and leaks the scalar")
     if as_json:
         facts = {"x": big(result.x), "y": big(result.y), "infinity": result.is_infinity}
-        print_json(facts | {"curve": base.curve.name, "method": method, "constant_time": constant_time})
+        print_json(facts | {"curve": base.curve.name, "constant_time": constant_time})
     elif result.is_infinity:
         print("infinity")
     else:
@@ -104,23 +107,35 @@ def mul(
 
 def recode(
     scalar: Annotated[str, typer.Argument(metavar="K", help=SCALAR_HELP)],
-    method: Annotated[str, typer.Option("--method", "-m", help="binary, naf, wnaf, naf013 or window.")],
+    method: Annotated[str, typer.Option("--method", "-m", help=_RECODING_HELP)],
     width: Width = None,
+    curve: Annotated[
+        str | None, typer.Option("--curve", "-c", help="The Koblitz curve of tnaf or wtnaf.")
+    ] = None,
+    second: Annotated[
+        str | None, typer.Option("--with", metavar="L", help="The second scalar of jsf.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the digits of a scalar."""
-    digits = curvesmith.recode(read_scalar(scalar), method, width)
-    weight = sum(digit != 0 for digit in digits)
-    if as_json:
-        print_json({"digits": digits, "weight": weight, "method": method})
-    else:
-        print_facts(
-            {
-                "digits, highest first": " ".join(map(str, reversed(digits))) or 0,
-                "length": len(digits),
-                "weight": weight,
-            }
+    k = read_scalar(scalar)
+    if (method == "jsf") != (second is not None) or (second and width):
+        raise InputError(
+            "method 'jsf' takes a second scalar through --with, and no width; no other method does"
         )
+    if second is None:
+        rows = [curvesmith.recode(k, method, width, curvesmith.curve(curve) if curve else None)]
+    else:
+        rows = list(curvesmith.recode_joint(k, read_scalar(second)))
+    weight = sum(map(any, zip_longest(*rows)))
+    if as_json:
+        print_json(
+            dict(zip(("digits", "second_digits"), rows, strict=False)) | {"weight": weight, "method": method}
+        )
+        return
+    texts = (" ".join(map(str, reversed(row))) or 0 for row in rows)
+    named = dict(zip(("digits, highest first", "second digits"), texts, strict=False))
+    print_facts({**named, "length": max(map(len, rows)), "weight": weight})
 
 
 def register(app: typer.Typer) -> None:
