@@ -16,6 +16,8 @@ class Algorithm(ABC):
     """A formula or a ladder. For a ladder, `inputs`, `products` and `evaluate` are those of its step.
 
     Attributes:
+        coordinates_name: that of its system, or None for a ladder with a state of its own.
+        failures: the inputs on which it may fail, in words.
         inputs: the variables that it reads, less those assumed to be 1.
         products: multiplications, counting those by curve constants but not by literals. Squarings count
             too, except in a binary field.
@@ -24,6 +26,8 @@ class Algorithm(ABC):
     """
 
     operation: str
+    coordinates_name: str | None
+    failures: list[str]
     inputs: tuple[str, ...]
     products: int
     usable: str | None

@@ -30,7 +30,7 @@ class Formula(Algorithm):
         document.allow(
             "shape", "coordinates", "appliesto", "operation", "parameter", "assume", "unified", "except"
         )
-        self.coordinates, self.operation = system, operation
+        self.coordinates, self.coordinates_name, self.operation = system, system.name, operation
         self._aliases, self._signature = aliases, OPERATIONS[operation]
         inputs = [name for suffix in self._signature.inputs for name in system.names(suffix)]
         self._outputs = [name for suffix in self._signature.outputs for name in system.names(suffix)]
@@ -62,6 +62,7 @@ class Formula(Algorithm):
         self.exceptions, self.fails_to_zero = checker.exceptions(_declared(document))
         if self.co_z:
             self.exceptions |= {Case.OTHER}
+        self.failures = [case.phrase(self._signature.arity) for case in Case if case in self.exceptions]
         self.keeps_infinity = system.has_infinity and checker.keeps_infinity()
 
     def _hold(self, relations: Iterable[Relation]) -> dict[int, int]:

@@ -27,6 +27,7 @@ class Ladder(Algorithm):
     """
 
     operation = "ladder"
+    coordinates_name = None
 
     def __init__(self, document: Document, shape: Shape) -> None:
         self.padded = all(section.heading.keyword != "special" for section in document.sections)
@@ -70,6 +71,7 @@ class Ladder(Algorithm):
         self.inputs = tuple(name for name in (*self.state, *base) if name in read)
         self.products = count_products(self._step, self.assumptions.names, free_squares=shape.binary)
         self.usable = None
+        self.failures = ["P not of prime order", "a prefix of k that is 0 or −1 mod n"] if self.padded else []
 
     def evaluate(self, ring: Ring[V], parameters: Mapping[str, V], values: Mapping[str, V]) -> dict[str, V]:
         return self._run(self._step, ring, parameters, values, self.state)

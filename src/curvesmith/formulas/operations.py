@@ -17,6 +17,17 @@ class Case(Enum):
     ORDER_TWO = "order-two"  # The doubled point, or the difference of the addends, has order two.
     OTHER = "other"  # In none of the classes above.
 
+    def phrase(self, arity: int) -> str:
+        """The class in words, for an operation on P, or on P and Q."""
+        return {
+            Case.EQUAL: "P = Q",
+            Case.OPPOSITE: "P = −Q",
+            Case.NEUTRAL_INPUT: "a neutral input",
+            Case.X_ZERO: "x = 0",
+            Case.ORDER_TWO: f"{'P' if arity == 1 else 'P − Q'} of order two",
+            Case.OTHER: "other inputs",
+        }[self]
+
 
 @dataclass(frozen=True)
 class Operation:

@@ -1,0 +1,129 @@
+"""Al-Somani: three normal-basis multipliers on K-163, with one product moved into the addition before."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from curvesmith.compiler.machine import Opcode
+from curvesmith.design import Design
+from curvesmith.studies.reproduce.findings import Better, Findings, Plot
+from curvesmith.studies.reproduce.lab import MODELLED, ROUTED, SCHEDULED, Lab, Part, Timing
+from curvesmith.studies.schedules import BlockReport
+
+#: The paper's use of the multipliers ignores the cycles between products. With this digit they are few.
+_SERIAL_DIGIT = 1
+_OTHER_FPGA = "No open tool has a Stratix II."
+
+
+def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
+    findings.notes.append(
+        "The product that the paper hoists is stale after a Frobenius map. Here the map is applied to the "
+        "addend, and the scheduler finds the overlap. The core also recodes the scalar, checks the point "
+        "and changes basis, which the paper leaves out."
+    )
+
+    def design(digit: int, pipelining: bool) -> Design:
+        return lab.design("al-somani", {"multiplier.digit": digit, "scheduler.pipelining": pipelining})
+
+    digits = [entry["digit"] for entry in published["designs"]]
+    designs = {(digit, each): design(digit, each) for digit in digits for each in (False, True)}
+    timings = lab.model(designs)
+    timings |= lab.model({(_SERIAL_DIGIT, each): design(_SERIAL_DIGIT, each) for each in (False, True)})
+    _additions(published, timings, findings)
+
+    parts = {digit: Part(designs[digit, True]) for digit in digits}
+    luts, clocks = lab.luts(parts, "cyclonev"), lab.megahertz(parts)
+    for entry in published["designs"]:
+        digit = entry["digit"]
+        _latency(entry, published["conversion"], timings[digit, True], findings)
+        _costs(entry, timings[digit, True], luts.get(digit), clocks.get(digit), lab, findings)
+
+
+def _additions(
+    published: Mapping[str, Any], timings: Mapping[tuple[int, bool], Timing], findings: Findings
+) -> None:
+    points = []
+    for scheme in published["additions"]:
+        name, levels, rest = scheme["scheme"], scheme["levels"], scheme["cycles"]
+        for (digit, pipelining), timing in timings.items():
+            if pipelining != scheme["pipelining"]:
+                continue
+            block, printed = timing.blocks["addition"], levels * timing.product + rest
+            claim = f"addition {name}, d = {digit}, M = {timing.product}: {levels}M + {rest} cycles"
+            cause = (
+                f"Sums and rotations run beside its {block.operations['multiply']} products, and no "
+                f"schedule of them is below {block.lower_bound}."
+            )
+            findings.compare("table I", claim, printed, block.cycles, SCHEDULED, cause, tolerance=0)
+            if digit != _SERIAL_DIGIT:
+                points += [(name, "published", digit, printed), (name, "measured", digit, block.cycles)]
+        findings.compare(
+            "section 2",
+            f"addition {name}, d = {_SERIAL_DIGIT}: use of the multipliers, %",
+            scheme["use_percent"],
+            100 * _use(timings[_SERIAL_DIGIT, scheme["pipelining"]].blocks["addition"]),
+            SCHEDULED,
+            f"The paper fills 8 of {3 * levels} slots. Here a product need not wait for a level to start.",
+            better=Better.HIGHER,
+        )
+    findings.plots.append(Plot("Table I: one addition", "digit size", "cycles", points))
+
+
+def _use(block: BlockReport) -> float:
+    multipliers = {slot.unit for slot in block.slots if slot.opcode is Opcode.MULTIPLY}
+    return sum(map(block.use, multipliers)) / len(multipliers)
+
+
+def _latency(
+    entry: Mapping[str, Any], conversion: Mapping[str, int], timing: Timing, findings: Findings
+) -> None:
+    name, checks, loop = (
+        f"d = {entry['digit']}",
+        timing.blocks["checks"].spent,
+        timing.blocks["addition"].spent,
+    )
+    ending = timing.cycles - checks - loop
+    cause = (
+        f"{loop:,.0f} in additions, {ending:,.0f} to start and end, and {checks:,.0f} to recode, check "
+        "and change basis. Frobenius maps run beside the additions, where the paper spends m cycles."
+    )
+    findings.compare("table II", f"{name}: L, cycles", entry["latency"], timing.cycles, MODELLED, cause)
+    claim = f"{name}: L without recoding and checks, cycles"
+    findings.compare("table II", claim, entry["latency"], timing.cycles - checks, MODELLED, "As above.")
+    findings.compare(
+        "section 3",
+        f"{name}: conversion to affine coordinates, cycles",
+        conversion["levels"] * timing.product + conversion["cycles"],
+        ending,
+        MODELLED,
+        "This is all that lies outside the loop and the checks: the first digit and the change of basis too.",
+    )
+
+
+def _costs(
+    entry: Mapping[str, Any],
+    timing: Timing,
+    luts: int | None,
+    clock: float | None,
+    lab: Lab,
+    findings: Findings,
+) -> None:
+    name, time = f"d = {entry['digit']}", timing.cycles / entry["mhz"]
+    claim = f"{name}: µs at the paper's {entry['mhz']} MHz"
+    findings.compare("table II", claim, entry["microseconds"], time, MODELLED, "It follows from L.")
+    findings.compare(
+        "table II",
+        f"{name}: MHz",
+        entry["mhz"],
+        clock,
+        ROUTED,
+        _OTHER_FPGA,
+        better=Better.HIGHER,
+        doubt=lab.unrouted,
+    )
+    obtained = "synthesised: Yosys, cyclonev, at two LUTs to an ALM; the paper's clock"
+    cause = f"{_OTHER_FPGA} The core has a recoder and two changes of basis as well."
+    for key, claim, factor in (("alms", "ALMs", 1), ("at", "AT", time / 1e6), ("at2", "AT²", time**2 / 1e6)):
+        measured = None if luts is None else luts / 2 * factor
+        findings.compare(
+            "table II", f"{name}: {claim}", entry[key], measured, obtained, cause, doubt=lab.unsynthesised
+        )

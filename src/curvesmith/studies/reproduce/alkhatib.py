@@ -1,0 +1,130 @@
+"""Alkhatib: two curves, each with NAF and the binary method, on one to seven multipliers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from curvesmith.design import Design
+from curvesmith.studies.reproduce.findings import Better, Findings, Plot
+from curvesmith.studies.reproduce.lab import ROUTED, SCHEDULED, SIMULATED, Lab, Part, Timing
+
+_METHODS = {"naf": "NAF", "binary": "binary method"}
+_OTHER_FORMULAS = {
+    "edwards": "The paper's formulas are not the group law. These are Bernstein and others'.",
+    "binary-edwards": "The paper's formulas are not the group law. The core maps to a Weierstrass curve.",
+}
+
+
+def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
+    clock = published["clock_ns"]
+    findings.notes.append(
+        f"Times are cycles at the paper's clock of {clock} ns, which no open tool can confirm for its "
+        "Virtex-5. They include the checks on the point, any change of curve, and the inversion."
+    )
+    fastest = []
+    for form, curve in published["curves"].items():
+        entries = {
+            entry["multipliers"]: entry
+            for entry in curve["designs"]
+            if lab.scale.multipliers is None or entry["multipliers"] in lab.scale.multipliers
+        }
+        designs = {
+            (count, method): _design(lab, curve["preset"], entry, method)
+            for count, entry in entries.items()
+            for method in _METHODS
+        }
+        timings = lab.simulate(designs)
+        times = {key: timing.cycles * clock / 1e6 for key, timing in timings.items()}
+        widest = max(entries), "naf"
+        findings.notes.append(
+            f"The paper names no {curve['title']} curve. {designs[widest].curve} stands in, with "
+            f"{timings[widest].field_bits} bits for its {published['key_bits']}."
+        )
+        for count, entry in entries.items():
+            _levels(findings, curve, entry, timings[count, "naf"], _OTHER_FORMULAS[form])
+        for (count, method), timing in timings.items():
+            claim = f"{_name(curve, count)}, {_METHODS[method]}: ms"
+            cause = _breakdown(timing, entries[count], published["key_bits"])
+            findings.compare(
+                curve["times_in"], claim, entries[count][method], times[count, method], SIMULATED, cause
+            )
+        _figure(findings, curve, entries, times)
+
+        megahertz = lab.megahertz({widest: Part(designs[widest])}).get(widest)
+        claim, cause = f"{_name(curve, widest[0])}: MHz", "Another FPGA and another tool."
+        findings.compare(
+            "equation 7",
+            claim,
+            1000 / clock,
+            megahertz,
+            ROUTED,
+            cause,
+            better=Better.HIGHER,
+            doubt=lab.unrouted,
+        )
+        fastest.append(min(times.values()))
+
+    for name, time in published["earlier"].items():
+        cause = "That work is only quoted, with its own field and device."
+        findings.compare(
+            "table 5", f"{name}, against the fastest core: ms", time, min(fastest), SIMULATED, cause
+        )
+
+
+def _design(lab: Lab, preset: str, entry: Mapping[str, Any], method: str) -> Design:
+    return lab.design(
+        preset, {"method": method, "multiplier.count": entry["multipliers"], "adder.count": entry["adders"]}
+    )
+
+
+def _name(curve: Mapping[str, Any], multipliers: int) -> str:
+    return f"{curve['title']}, {multipliers}-PM"
+
+
+def _levels(
+    findings: Findings, curve: Mapping[str, Any], entry: Mapping[str, Any], timing: Timing, cause: str
+) -> None:
+    count, source = entry["multipliers"], curve["levels_in"]
+    levels = {block: timing.blocks[block].levels for block in ("doubling", "addition")}
+    for block, measured in levels.items():
+        claim = f"{_name(curve, count)}: levels of the {block}"
+        findings.compare(source, claim, entry[block], measured, SCHEDULED, cause, tolerance=0)
+    time = levels["doubling"] + levels["addition"] / 3
+    costs = {"time": ("levels a bit", time), "at": ("AT", count * time), "at2": ("AT²", count * time**2)}
+    for key, (name, cost) in costs.items():
+        claim = f"{_name(curve, count)}: {name}"
+        findings.compare(source, claim, entry[key], cost, SCHEDULED, "It follows from the levels.")
+
+
+def _breakdown(timing: Timing, entry: Mapping[str, Any], key_bits: int) -> str:
+    doubling, addition = timing.blocks["doubling"], timing.blocks["addition"]
+    rest = timing.cycles - doubling.spent - addition.spent
+    return (
+        f"{timing.cycles:,.0f} cycles. A doubling takes {doubling.cycles:,} and an addition "
+        f"{addition.cycles:,}, where equation 8 has {entry['doubling'] * key_bits:,} and "
+        f"{entry['addition'] * key_bits:,}; the rest takes {rest:,.0f}."
+    )
+
+
+def _figure(
+    findings: Findings,
+    curve: Mapping[str, Any],
+    entries: Mapping[int, Mapping[str, Any]],
+    times: Mapping[tuple[int, str], float],
+) -> None:
+    source = curve["plotted_in"]
+    for count, entry in entries.items():
+        findings.compare(
+            source,
+            f"{_name(curve, count)}: time that NAF saves, %",
+            100 * (1 - entry["naf"] / entry["binary"]),
+            100 * (1 - times[count, "naf"] / times[count, "binary"]),
+            SIMULATED,
+            "NAF saves only additions, whose share differs; and equation 8 has a density of 0.3, not 1/3.",
+            better=Better.NEITHER,
+        )
+    points = [
+        (_METHODS[method], origin, count, time)
+        for (count, method), measured in times.items()
+        for origin, time in (("published", entries[count][method]), ("measured", measured))
+    ]
+    findings.plots.append(Plot(f"{source.capitalize()}: {curve['title']}", "multipliers", "ms", points))

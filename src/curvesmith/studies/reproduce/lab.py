@@ -1,0 +1,158 @@
+"""Takes the measurements of cores that the studies ask for, on worker processes."""
+
+import warnings
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from curvesmith.bundle import Bundle, build
+from curvesmith.compiler.machine import Opcode
+from curvesmith.design import Core, Design, compile_design, load_design
+from curvesmith.design.core import SAMPLES
+from curvesmith.design.vectors import random_vectors
+from curvesmith.errors import CheckError, WeakCurveWarning
+from curvesmith.flows import simulate, synthesise
+from curvesmith.flows.cache import workspace
+from curvesmith.studies.schedules import BlockReport, block_reports
+
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
+
+RTL_RUNS = 3
+SCHEDULED = "scheduled"
+MODELLED = f"modelled: mean of {SAMPLES} scalars"
+SIMULATED = f"simulated: {RTL_RUNS} RTL runs equal the model, which gives the mean of {SAMPLES} scalars"
+ROUTED = "routed: nextpnr, ECP5-85F, one seed"
+
+_SHELL = Path(__file__).parent / "shell.sv"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The size of a run. The defaults are the papers' own; anything less is for trying the command out.
+
+    `curves` has a stand-in for any curve that a preset names. `multipliers` and `widths`, if given, are the
+    only ones tried. `words` are the values of Tawalbeh's L, and `rounds` the repeats of each timing.
+    """
+
+    curves: Mapping[str, str] = field(default_factory=dict)
+    multipliers: Sequence[int] | None = None
+    widths: Sequence[int] | None = None
+    words: Sequence[int] = (8, 16, 32, 64, 128)
+    effort: str = "list"
+    simulator: str = "cxxrtl"
+    rounds: int = 41
+
+
+@dataclass(frozen=True)
+class Timing:
+    """A core's mean cycles for a kP, the cycles of one product, and its blocks by name."""
+
+    cycles: float
+    product: int
+    field_bits: int
+    blocks: Mapping[str, BlockReport]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A whole core, or its "multiplier" or "adder" alone."""
+
+    design: Design
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Lab:
+    """Without `synthesis` there are no areas, and without `routing` no frequencies."""
+
+    scale: Scale
+    synthesis: bool
+    routing: bool
+    folder: Path
+    pool: Executor
+    progress: Callable[[str], None]
+
+    @property
+    def unsynthesised(self) -> str | None:
+        return None if self.synthesis else "It needs --synth."
+
+    @property
+    def unrouted(self) -> str | None:
+        return None if self.routing else "It needs --route."
+
+    def design(self, preset: str, changes: Mapping[str, Any] | None = None) -> Design:
+        curve = load_design(preset).curve
+        scaled = {"curve": self.scale.curves.get(curve, curve), "scheduler.effort": self.scale.effort}
+        return load_design(preset, scaled | dict(changes or {}))
+
+    def model(self, designs: Mapping[Key, Design]) -> dict[Key, Timing]:
+        return self._each("modelled", _timing, designs, None)
+
+    def simulate(self, designs: Mapping[Key, Design]) -> dict[Key, Timing]:
+        """As `model`, once the RTL has given the engine's points in the model's cycles."""
+        return self._each("simulated", _timing, designs, self.scale.simulator)
+
+    def luts(self, parts: Mapping[Key, Part], target: str) -> dict[Key, int]:
+        return self._each("synthesised", _luts, parts, target) if self.synthesis else {}
+
+    def megahertz(self, parts: Mapping[Key, Part]) -> dict[Key, float]:
+        return self._each("routed", _megahertz, parts) if self.routing else {}
+
+    def _each(
+        self, done: str, measure: Callable[..., Result], subjects: Mapping[Key, Any], *options: object
+    ) -> dict[Key, Result]:
+        futures = {key: self.pool.submit(measure, subject, *options) for key, subject in subjects.items()}
+        results = {}
+        for key, future in futures.items():
+            results[key] = future.result()
+            self.progress(f"  {done} {len(results)} of {len(futures)}")
+        return results
+
+
+def start_worker() -> None:
+    """Curves that are made to a width have no known order, which is no concern here."""
+    warnings.simplefilter("ignore", WeakCurveWarning)
+
+
+def _timing(design: Design, simulator: str | None) -> Timing:
+    core = compile_design(design)
+    if simulator:
+        _check_rtl(core, simulator)
+    blocks = {report.name: report for report in block_reports(core)}
+    product = core.compilation.machine.timing(Opcode.MULTIPLY).latency
+    return Timing(core.cycles.mean, product, core.curve.field_bits, blocks)
+
+
+def _check_rtl(core: Core, simulator: str) -> None:
+    with workspace() as work:
+        simulation = simulate(build(core, work), random_vectors(core.curve, RTL_RUNS), simulator=simulator)
+    for run in simulation.runs:
+        modelled = core.compilation.model.run(run.vector.k, run.vector.x, run.vector.y).cycles
+        if run.problem or run.cycles != modelled:
+            problem = run.problem or f"it takes {run.cycles} cycles, and the model {modelled}"
+            raise CheckError(f"the RTL of {core.name} fails for k = {run.vector.k:#x}: {problem}")
+
+
+def _luts(part: Part, target: str) -> int:
+    with workspace() as work:
+        return synthesise(_bundle(part, work), target).luts
+
+
+def _megahertz(part: Part) -> float:
+    with workspace() as work:
+        frequency = synthesise(_bundle(part, work), "ecp5", route=True).fmax_mhz
+    assert frequency is not None
+    return frequency
+
+
+def _bundle(part: Part, folder: Path) -> Bundle:
+    """For a unit, a shell with the same ports takes the core's place."""
+    bundle = build(part.design, folder)
+    if part.unit:
+        name = bundle.manifest.name
+        shell = f"`define {part.unit.upper()}\n" + _SHELL.read_text(encoding="utf-8")
+        (folder / "rtl" / f"{name}_core.sv").write_text(shell.replace("curvesmith_", f"{name}_"))
+    return bundle
