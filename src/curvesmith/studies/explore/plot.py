@@ -17,6 +17,7 @@ def pareto_plot(target: str, records: Iterable[Record]) -> dict[str, Any]:
         return {"transform": [{"filter": test}], "mark": mark, "encoding": encoding}
 
     point = {"type": "point", "filled": True, "cursor": "pointer"}
+    zoom = {"params": [{"name": "zoom", "select": "interval", "bind": "scales"}]}
     timing = {"field": "timing", "title": None}
     shape = timing | {
         "scale": {"domain": ["constant time", "variable time"], "range": ["circle", "triangle"]}
@@ -28,6 +29,7 @@ def pareto_plot(target: str, records: Iterable[Record]) -> dict[str, Any]:
             "subtitle": "Lines are Pareto fronts. Rings mark synthesised designs; others' area is modelled.",
             "anchor": "start",
         },
+        "config": {"legend": {"symbolOpacity": 1}},
         "width": 760,
         "height": 420,
         "data": {"values": [{field: record[field] for field in _FIELDS} for record in records]},
@@ -37,10 +39,12 @@ def pareto_plot(target: str, records: Iterable[Record]) -> dict[str, Any]:
         "encoding": {
             "x": axis("luts", f"LUTs ({target})"),
             "y": axis("cycles", "cycles"),
-            "color": {"field": "curve", "title": None, "legend": {"symbolOpacity": 1}},
+            "color": {"field": "curve", "title": None},
         },
+        "params": [{"name": "chosen", "value": ""}],
         "layer": [
-            shown("!datum.pareto", point | {"size": 28, "opacity": 0.3}, shape=shape, tooltip=tooltip),
+            shown("datum.design == chosen", point | {"size": 520, "opacity": 0.6}, color={"value": "gold"}),
+            shown("!datum.pareto", point | {"size": 28, "opacity": 0.3}, shape=shape, tooltip=tooltip) | zoom,
             shown(
                 "datum.pareto", {"type": "line", "interpolate": "step-after", "strokeWidth": 1}, detail=timing
             ),

@@ -78,7 +78,7 @@ def fit(
         rows, unbuilt = search.rank()
         if not rows:
             raise (InputError if unbuilt[0].cause == "design" else ToolError)(unbuilt[0].problem)
-        best = _fastest(search, rows)
+        best = fastest(search, rows)
         # A better schedule is a different microcode, whose area has to be measured again.
         grid = {key: [value] for key, value in best.changes.items()}
         thorough = sweep.model_copy(update={"vary": [grid | {"scheduler.effort": [base.scheduler.effort]}]})
@@ -98,14 +98,14 @@ def _grids(design: Design, changes: Mapping[str, Any]) -> list[Grid]:
     return grids
 
 
-def _fastest(search: Search, rows: Sequence[Row]) -> Row:
+def fastest(search: Search, rows: Sequence[Row]) -> Row:
     """Synthesises the fastest row that is likely to fit, until no faster one is."""
     limits = search.sweep.limits
     untried = sorted(rows, key=lambda row: (row.cycles, row.luts))
     tried: list[Row] = []
     best = None
     for left in reversed(range(_MOST_SYNTHESES)):
-        likely = [row for row in untried if not limits.luts or _corrected(row, tried) <= limits.luts]
+        likely = [row for row in untried if _corrected(row, tried).meets(limits)]
         if not untried or (best and not likely):
             break
         # The smallest design is the last resort, and settles whether any fits.
@@ -123,13 +123,14 @@ def _fastest(search: Search, rows: Sequence[Row]) -> Row:
     return best
 
 
-def _corrected(row: Row, tried: Sequence[Row]) -> float:
-    """The estimate, scaled by its error on the synthesised design that is nearest in size."""
+def _corrected(row: Row, tried: Sequence[Row]) -> Row:
+    """The row with its area scaled from that of the synthesised design nearest in size."""
     measured = [other for other in tried if other.synthesised_luts]
     if not measured:
-        return row.modelled_luts
+        return row
     nearest = min(measured, key=lambda other: abs(log(other.modelled_luts / row.modelled_luts)))
-    return row.modelled_luts * nearest.luts / nearest.modelled_luts
+    scale = row.modelled_luts / nearest.modelled_luts
+    return replace(row, modelled_luts=round(nearest.luts * scale), dsps=int((nearest.dsps or 0) * scale))
 
 
 def _refusal(tried: Sequence[Row], limits: Limits) -> CheckError | ToolError:
