@@ -12,14 +12,14 @@ MARGIN = 1.15
 
 #: xc7 LUTs for each unit of a term of `_terms`: a least-squares fit to Yosys's results.
 _WEIGHTS: Mapping[str, float] = {
-    "core": 4.0,
-    "microcode": 1 / 50,
-    "switch": 0.4,
-    "carry_save": 3.0,
-    "carry_save array": 3.0,
-    "word_serial": 3.0,
-    "word": 3.0,
-    "divstep": 10.0,
+    "core": 2.6,
+    "microcode": 0.009,
+    "switch": 0.2,
+    "carry_save": 2.5,
+    "carry_save array": 3.9,
+    "word_serial": 2.2,
+    "word": 1.5,
+    "divstep": 12.0,
     "digit_serial": 2.0,
     "digit_serial array": 0.5,
     "karatsuba": 2.0,
@@ -35,8 +35,8 @@ _WEIGHTS: Mapping[str, float] = {
 _TARGETS: Mapping[str, tuple[float, int, float]] = {
     "xc5v": (1.0, 32, 4 / 6),
     "xc7": (1.0, 32, 4 / 6),
-    "ecp5": (1.5, 16, 6 / 4),
-    "cyclonev": (1.0, 32, 1.0),
+    "ecp5": (1.1, 16, 6 / 4),
+    "cyclonev": (0.9, 32, 1.0),
 }
 
 
