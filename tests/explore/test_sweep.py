@@ -36,6 +36,7 @@ MANY = list(range(1, 51))
     [
         ("", r"no \[vary\] section"),
         ("[vary", "not valid TOML"),
+        ("[vary]\nwidth =\xa04", r"line 2.*width =\\xa04"),
         ("vary = 3", "this is a section"),
         ("format = 2\n[vary]", "reads format 1, not 2"),
         ("mesure = 2\n[vary]", "try measure"),

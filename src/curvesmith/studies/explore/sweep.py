@@ -96,10 +96,14 @@ class Sweep(Section):
 
 def load_sweep(path: str | PathLike[str], options: Mapping[str, Any] | None = None) -> Sweep:
     """`options` replace the file's own top-level keys. Files that it names are found beside it."""
+    text = curvesmith.read_text(path)
     try:
-        keys = tomllib.loads(curvesmith.read_text(path))
+        keys = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid TOML: {error}") from None
+        # Quoting the line shows what an editor hides, such as a no-break space.
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text[-60:]
+        raise InputError(f"{path}: this is not valid TOML: {error}, in {line!r:.80}") from None
     try:
         return checked_sweep(keys | dict(options or {}), Path(path).parent)
     except InputError as error:
