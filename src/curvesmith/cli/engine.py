@@ -121,7 +121,7 @@ def recode(
     k = read_scalar(scalar)
     if (method == "jsf") != (second is not None) or (second and width):
         raise InputError(
-            "method 'jsf' takes a second scalar through --with, and no width; no other method does"
+            "method 'jsf', and no other, takes a second scalar through --with; it takes no width"
         )
     if second is None:
         rows = [curvesmith.recode(k, method, width, curvesmith.curve(curve) if curve else None)]
