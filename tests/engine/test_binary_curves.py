@@ -65,8 +65,6 @@ def test_cavp_public_key_validation(name: str) -> None:
         x, y = int(case["Qx"], 16), int(case["Qy"], 16)
         if case["Result"].startswith("P"):
             assert curve.point(x, y).in_subgroup()
-        elif "order" in case["Result"]:
-            assert not curve.point(x, y).in_subgroup()
         else:
             cause = "out of range" if "out of range" in case["Result"] else "not on the curve"
             with pytest.raises(InputError, match=cause):

@@ -1,4 +1,4 @@
-"""Every (k, P) of toy binary, Koblitz and binary Edwards curves, through the real code, against the oracle."""
+"""Every (k, P) of toy binary, Koblitz and binary Edwards curves, against the oracle."""
 
 import itertools
 from collections.abc import Iterator
@@ -65,10 +65,11 @@ TOYS = [
 def test_every_product_by_every_method(oracle: Oracle) -> None:
     points = group(oracle)
     curve = points[0].curve
-    options = [(method, width, None) for method in curve.methods for width in WIDTHS.get(method, [None])]
+    options: list[tuple[str, int | None, str | None]] = [("ladder", None, curve.coordinate_systems[0])]
+    options += [(method, width, None) for method in curve.methods for width in WIDTHS.get(method, [None])]
     for point in points:
         for k, expected in multiples(oracle, point, range(-len(points) - 1, 2 * len(points) + 2)):
-            for option in [*options, ("ladder", None, *curve.coordinate_systems)]:
+            for option in options:
                 assert affine(point.mul_vartime(k, *option)) == expected, (point, k, option)
 
 
@@ -87,7 +88,7 @@ def test_every_curve_of_a_tiny_field(m: int) -> None:
 
 @pytest.mark.parametrize(("m", "a", "order", "cofactor"), [(11, 1, 991, 2), (13, 0, 2003, 4)])
 def test_the_tau_window_on_the_least_curves_that_it_takes(m: int, a: int, order: int, cofactor: int) -> None:
-    """Every k meets every exceptional sum, whatever the point is; only the point's order matters."""
+    """Which sums are exceptional depends only on k and on the point's order, so one point of each serves."""
     oracle = BinaryWeierstrass(POLYNOMIALS[m], a, 1)
     curve = Curve.binary(POLYNOMIALS[m], a, 1, order=order, cofactor=cofactor)
     lifted = [point for x in range(200) if (point := curve.lift_x(x))]

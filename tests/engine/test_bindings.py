@@ -13,7 +13,7 @@ import pytest
 import curvesmith
 from curvesmith import Curve, InputError
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "engine.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs"
 
 P256 = curvesmith.curve("P-256")
 
@@ -35,13 +35,14 @@ def test_the_import_needs_only_the_standard_library() -> None:
 
 
 @pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
-def test_the_manuals_examples_run() -> None:
-    text = MANUAL.read_text(encoding="utf-8")
+@pytest.mark.parametrize(("page", "cofactor"), [("engine.md", 1), ("binary-curves.md", 2)])
+def test_the_manuals_examples_run(page: str, cofactor: int) -> None:
+    text = (MANUAL / page).read_text(encoding="utf-8")
     session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "manual", None, 0))
     assert result.attempted > 0 and result.failed == 0
     (curve_file,) = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
-    assert Curve.from_toml(curve_file).cofactor == 1
+    assert Curve.from_toml(curve_file).cofactor == cofactor
     assert doctest.testmod(curvesmith) == (0, 3)
 
 

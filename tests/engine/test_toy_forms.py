@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import pytest
 
-import curvesmith
 from curvesmith import Curve, InputError, Point
 from oracle import Affine, Edwards, Group, Montgomery, Weierstrass
 

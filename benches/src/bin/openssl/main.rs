@@ -57,6 +57,18 @@ fn timed<I, O>(inputs: &[I], operation: impl FnMut(&I) -> Result<O>) -> Result<(
     Ok((outputs, start.elapsed().as_secs_f64() * 1e6 / inputs.len() as f64))
 }
 
+/// The results of a constant-time `operation`, and its least time in microseconds. On a busy machine the
+/// slower side is interrupted more often, so a mean would flatter the faster one.
+fn fastest<I, O>(inputs: &[I], mut operation: impl FnMut(&I) -> Result<O>) -> Result<(Vec<O>, f64)> {
+    let (mut outputs, mut least) = (Vec::new(), f64::INFINITY);
+    for input in inputs.chunks(1) {
+        let (output, time) = timed(input, &mut operation)?;
+        outputs.extend(output);
+        least = least.min(time);
+    }
+    Ok((outputs, least))
+}
+
 fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
@@ -72,8 +84,8 @@ fn compare(label: &str, point: &Point, mut peer: Peer, scale: u32) -> Result<()>
     for _ in 0..ROUNDS {
         let scalars = (0..SCALARS_PER_ROUND).map(|_| peer.random_scalar()).collect::<Result<Vec<_>>>()?;
         let (ours, our_time) =
-            timed(&scalars, |k| Ok(point.mul(&Scalar::from_be_bytes(&k.to_vec_padded(length)?)?)))?;
-        let (theirs, their_time) = timed(&scalars, |k| peer.mul(k))?;
+            fastest(&scalars, |k| Ok(point.mul(&Scalar::from_be_bytes(&k.to_vec_padded(length)?)?)))?;
+        let (theirs, their_time) = fastest(&scalars, |k| peer.mul(k))?;
         for (ours, (x, y)) in ours.iter().zip(theirs) {
             let map = |value: BigNum, power| {
                 let value = BigUint::from_bytes_be(&value.to_vec());

@@ -112,7 +112,7 @@ impl Backend {
     }
 
     /// `"portable"`; `"adx"` for the MULX and ADX instructions of x86-64; or, for binary fields, `"pclmul"`,
-    /// `"vpclmul"` or `"pmull"`. That of [`Backend::fastest`] names only its part for prime fields, if it has one.
+    /// `"vpclmul"` or `"pmull"`. A curve keeps only the part of a back end that its field uses.
     pub fn name(self) -> &'static str {
         match self.integer {
             Instructions::Portable => self.carryless.name(),

@@ -5,12 +5,12 @@ use crate::Scalar;
 use crate::mask::{Mask, Select};
 use crate::recode::tau::{Frobenius, MAX_DIGITS, regular};
 
-/// Whether [`multiply_tau_window`] can take a point whose order has a prime factor above 2^prime_bits.
+/// Whether `prime_bits` is enough for [`multiply_tau_window`] to make its table without exceptions.
 pub fn tau_window_fits(width: usize, prime_bits: usize) -> bool {
     regular::least_prefix_bits(width) <= prime_bits
 }
 
-/// |k|·P, for |k| < 2^bits and a point that [`tau_window_fits`].
+/// |k|·P, for |k| < 2^bits and a point whose order has a prime factor above 2^prime_bits.
 ///
 /// If ρ·P has order one or two, that prime divides the norm of ρ. Every ρ that the method meets is odd, so
 /// not zero, and all but the last few are too small for that. Only those need the complete addition.

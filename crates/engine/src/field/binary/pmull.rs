@@ -41,6 +41,12 @@ fn square_times<const K: usize, const N: usize, const R: usize>(
     product::square_times::<One, K, N, R>(modulus, a.map(One), count).map(|lane| lane.0)
 }
 
+#[inline]
+#[target_feature(enable = "aes")]
+fn mul_words(a: u64, b: u64) -> Block {
+    Block(vreinterpretq_u64_p128(vmull_p64(a, b)))
+}
+
 /// One block. Only the kernels of [`Pmull`] use this type.
 #[derive(Clone, Copy)]
 struct One(Block);
@@ -66,7 +72,7 @@ impl Lanes for One {
     fn mul(self, other: Self, high: bool) -> Self {
         let (a, b) = (self.0.words()[usize::from(high)], other.0.words()[usize::from(high)]);
         // SAFETY: the kernels that use this type run only where PMULL was detected.
-        Self(Block(unsafe { vreinterpretq_u64_p128(vmull_p64(a, b)) }))
+        Self(unsafe { mul_words(a, b) })
     }
 
     #[inline(always)]
