@@ -42,6 +42,8 @@ def explore(
     options = {"measure": measure, "route": route or bool(seeds) or None, "seeds": seeds}
     loaded = study.load_sweep(sweep, {key: value for key, value in options.items() if value is not None})
     study.check_report(output)
+    if scheduler:
+        note(f"waiting for the workers of {scheduler}")
     with progress_bars() as progress:
         exploration = study.explore(loaded, scheduler=scheduler, jobs=jobs, progress=progress)
     study.write_report(exploration, output)

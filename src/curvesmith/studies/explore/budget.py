@@ -40,9 +40,10 @@ _PORTS: list[Grid] = [
 ]
 _SERIAL: Grid = {"multiplier.count": [1, 2, 3], "multiplier.digit": [1, 2, 4, 8, 16, 24, 32, 48, 64]}
 _NORMAL: list[Grid] = [_SERIAL | ports for ports in _PORTS]
+_KARATSUBA: Grid = {"multiplier.kind": ["karatsuba"], "multiplier.count": [1, 2]}
 _POLYNOMIAL: list[Grid] = [
     *({"multiplier.kind": ["digit-serial"]} | grid for grid in _NORMAL),
-    *({"multiplier.kind": ["karatsuba"], "multiplier.count": [1, 2]} | ports for ports in _PORTS),
+    *(_KARATSUBA | ports for ports in _PORTS),
 ]
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from curvesmith.errors import InputError
+from curvesmith.errors import CheckError, InputError
 from curvesmith.flows.cache import keep, recall
 from curvesmith.studies.explore import stages
 from curvesmith.studies.explore.area import MARGIN
@@ -67,7 +67,7 @@ class Search:
             try:
                 design = candidate(self.sweep.design_at(changes))
                 points.setdefault(design.name, (design, changes))
-            except InputError as error:
+            except (InputError, CheckError) as error:  # the second is a user's wrong formula
                 unbuilt.append(Unbuilt(changes, str(error), "design"))
 
         stage = Stage("ranking", "model", stages.modelled, {"target": self.sweep.target})
