@@ -39,12 +39,12 @@ fn ask_valgrind(request: usize, memory: &mut [u8]) -> usize {
     answer
 }
 
-/// Whether the secret reaches a decision in `work`. The result is not looked at: even unwrapping it would be
+/// Whether the secret reaches a decision in `work`. The result is not looked at: even dropping it would be
 /// reported, because the compiler keeps the tag of a `Result<Point>` in the point's infinity flag.
 fn leaks<T>(secret: &mut [u8], work: impl FnOnce(&[u8]) -> T) -> bool {
     let before = ask_valgrind(COUNT_ERRORS, &mut []);
     ask_valgrind(MAKE_MEM_UNDEFINED, secret);
-    black_box(work(secret));
+    std::mem::forget(black_box(work(secret)));
     ask_valgrind(COUNT_ERRORS, &mut []) > before
 }
 
