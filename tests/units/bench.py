@@ -23,7 +23,7 @@ def check_unit(folder, field, module, jobs, **extra):
     """`jobs` has (opcode, a, b, expected); a comparison's expected value is 0 or 1."""
     need("iverilog")
     (timing,) = set(module.timings.values())
-    modulus = Vector(field.size % (1 << field.bits), field.bits)
+    modulus = Vector(getattr(field, "polynomial", field.size) % (1 << field.bits), field.bits)
     parameters = {"FieldBits": field.bits, "Modulus": modulus, **module.parameters, **extra}
     parameters |= {"Latency": timing.latency, "Interval": timing.interval}
     opcodes = ", ".join("Op" + opcode.name.title().replace("_", "") for opcode in FIELD_OPCODES)

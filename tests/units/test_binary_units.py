@@ -58,6 +58,8 @@ def power(modulus, a, squarings):
         (F3, DigitSerialMultiplier, (1,)),
         (F4, DigitSerialMultiplier, (4,)),
         (F7, DigitSerialMultiplier, (3,)),
+        (polynomial(2, 1), KaratsubaMultiplier, (3, 2)),
+        (polynomial(7, 5, 4, 3, 2, 1), DigitSerialMultiplier, (2,)),
         (F163, DigitSerialMultiplier, (41,)),
         (F3, KaratsubaMultiplier, (1, 2)),
         (F7, KaratsubaMultiplier, (2, 2)),

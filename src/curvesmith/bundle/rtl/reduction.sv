@@ -1,12 +1,11 @@
-// A polynomial over GF(2), modulo z^Bits + z^High + z^Middle + z^Low + 1.
+// A polynomial over GF(2), modulo z^Bits + Tail.
 //
-// Each fold replaces z^Bits by the lower terms, which shortens the excess by Bits − High.
+// Each fold replaces z^Bits by Tail, which shortens the excess by Bits − High.
 module curvesmith_reduction #(
-    parameter int InBits = 8,                           // at least Bits
-    parameter int Bits   = curvesmith_pkg::FieldBits,   // the degree of the modulus
-    parameter int High   = curvesmith_pkg::TapHigh,     // its highest middle exponent
-    parameter int Middle = curvesmith_pkg::TapMiddle,   // both 0 for a trinomial
-    parameter int Low    = curvesmith_pkg::TapLow
+    parameter int              InBits = 8,                          // more than Bits
+    parameter int              Bits   = curvesmith_pkg::FieldBits,  // the degree of the modulus
+    parameter logic [Bits-1:0] Tail   = curvesmith_pkg::Modulus,    // its lower terms
+    parameter int              High   = curvesmith_pkg::TailDegree  // the degree of those
 ) (
     input  logic [InBits-1:0] value_i,
     output logic [  Bits-1:0] reduced_o
@@ -20,7 +19,8 @@ module curvesmith_reduction #(
     excess = '0;
     for (int i = 0; i < Folds; i++) begin
       excess = value >> Bits;
-      value  = InBits'(value[Bits-1:0]) ^ excess ^ (excess << High) ^ ((excess << Middle) ^ (excess << Low));
+      value  = InBits'(value[Bits-1:0]);
+      for (int j = 0; j <= High; j++) if (Tail[j]) value = value ^ (excess << j);
     end
     reduced_o = value[Bits-1:0];
   end

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from curvesmith.compiler.machine import Opcode, Timing
-from curvesmith.compiler.normal_basis import Matrix, NormalBasis, normal_basis, set_bits
+from curvesmith.compiler.normal_basis import Matrix, NormalBasis, normal_basis
 from curvesmith.compiler.representation import Scaled
 from curvesmith.compiler.units.module import Module, Multiplier, Network, Parameters, Squarer, words
 from curvesmith.field import BinaryField
@@ -26,9 +26,7 @@ class PolynomialMultiplier(Multiplier):
 
     @property
     def parameters(self) -> Parameters:
-        """The polynomial's middle exponents. A trinomial has two of 0, whose terms cancel."""
-        taps = [0, 0, *list(set_bits(self.field.polynomial))[1:-1]][-3:]
-        return dict(zip(("TapLow", "TapMiddle", "TapHigh"), taps, strict=True))
+        return {"TailDegree": (self.field.polynomial ^ self.field.size).bit_length() - 1}
 
 
 @dataclass(frozen=True)
