@@ -28,7 +28,7 @@ Z3 = 1
 #: Files of the EFD, what is assumed, and the least levels on 1, 2, … multipliers. The last holds up to 8.
 LEAST = [
     ("shortw/projective/doubling/dbl*", {}, [12, 6, 4]),
-    ("shortw/projective/doubling/dbl*", SMALL, [11, 6, 4, 3]),
+    ("shortw/projective/doubling/dbl-????-[!r]*", SMALL, [11, 6, 4, 3]),
     ("shortw/projective-3/doubling/dbl*", {}, [10, 5, 4, 3]),
     ("shortw/projective/addition/add*", {}, [14, 7, 5, 4]),
     ("shortw/projective/addition/madd*", {}, [11, 6, 5, 4]),

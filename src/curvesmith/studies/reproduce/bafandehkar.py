@@ -130,4 +130,5 @@ def _timings(published: Mapping[str, Any], rounds: int, findings: Findings) -> N
     points = [
         (method, "measured", length, 1e9 * time) for length in long for method, time in long[length].items()
     ]
-    findings.plots.append(Plot("Figure 7: growth with the length", "bits", "ns", points, logarithmic=True))
+    title = "Figure 7: growth with the length" + (", on a busy machine" if doubt else "")
+    findings.plots.append(Plot(title, "bits", "ns", points, logarithmic=True))
