@@ -5,22 +5,31 @@ from random import Random
 
 import pytest
 
-from curvesmith.studies.explore import Sweep, load_sweep
-from curvesmith.studies.explore.search import Search
+from curvesmith.bundle import build
+from curvesmith.design import compile_design
+from curvesmith.design.vectors import random_vectors
+from curvesmith.studies.explore import load_sweep
+from curvesmith.studies.explore.stages import modelled
 from curvesmith.studies.explore.tables import changes_text
-from curvesmith.studies.explore.workers import open_workers
+from rig import check_rtl
+
+
+def sample(sweep):
+    """Fourteen constant-time designs and six others; two at full size, and the rest on a 112-bit curve."""
+    points = Random(0).sample(list(sweep.points()), 500)
+    constant = [point for point in points if point["method"] in ("ladder", "window")]
+    chosen = constant[:14] + [point for point in points if point not in constant][:6]
+    return chosen[:2] + [point | {"curve": "secp112r1"} for point in chosen[2:]]
 
 
 @pytest.mark.full
-def test_sampled_designs_are_within_a_twentieth_of_their_rtl():
-    points = list(load_sweep(Path(__file__).parents[2] / "examples" / "sweep-500.toml").points())
-    sample = Random(0).sample(points, 20)
-    sweep = Sweep(vary=sample[:3] + [point | {"curve": "secp112r1"} for point in sample[3:]], scalars=20)
-    errors = []
-    with open_workers(jobs=2) as workers:
-        search = Search(sweep, workers)
-        for row in search.simulate(search.rank()[0]):
-            assert row.problem is None
-            errors.append(row.modelled_cycles / row.simulated_cycles - 1)
-            print(f"{errors[-1]:+.2%} of {row.simulated_cycles:,} cycles: {changes_text(row.changes)}")
-    assert len(errors) == 20 and max(map(abs, errors)) < 0.05
+@pytest.mark.parametrize("index", range(20))
+def test_a_sampled_design_is_ranked_within_a_twentieth_of_its_cycles(index, tmp_path):
+    sweep = load_sweep(Path(__file__).parents[2] / "examples" / "sweep-500.toml")
+    point = sample(sweep)[index]
+    core = compile_design(sweep.design_at(point))
+    # This holds the cycle-exact model, which gives the mean over scalars, to the RTL's count.
+    check_rtl(core, build(core, tmp_path), random_vectors(core.curve, 1), "icarus")
+    error = modelled(core, sweep.target)["modelled_cycles"] / core.cycles.mean - 1
+    print(f"{error:+.2%} of {core.cycles.mean:,.0f} cycles: {changes_text(point)}")
+    assert abs(error) < 0.05

@@ -12,22 +12,23 @@ MARGIN = 1.15
 
 #: xc7 LUTs for each unit of a term of `_terms`: a least-squares fit to Yosys's results.
 _WEIGHTS: Mapping[str, float] = {
-    "core": 2.6,
-    "microcode": 0.009,
-    "switch": 0.2,
-    "carry_save": 2.5,
-    "carry_save array": 3.9,
-    "word_serial": 2.2,
-    "word": 1.5,
-    "divstep": 12.0,
-    "digit_serial": 2.0,
-    "digit_serial array": 0.5,
+    "core": 3.4,
+    "microcode": 0.0068,
+    "switch": 0.17,
+    "carry_save": 2.3,
+    "carry_save array": 4.0,
+    "word_serial": 2.1,
+    "word": 1.2,
+    "divstep": 13.0,
+    "digit_serial": 3.9,
+    "digit_serial array": 0.71,
+    "xor": 1.3,
+    "polynomial": 1.3,
+    # These are judged from the RTL, and not fitted.
     "karatsuba": 2.0,
     "karatsuba array": 0.7,
     "normal_basis": 3.0,
     "normal_basis array": 0.4,
-    "xor": 1.0,
-    "polynomial": 1.0,
     "rotator": 25.0,
     "tau": 20.0,
 }
@@ -35,7 +36,7 @@ _WEIGHTS: Mapping[str, float] = {
 _TARGETS: Mapping[str, tuple[float, int, float]] = {
     "xc5v": (1.0, 32, 4 / 6),
     "xc7": (1.0, 32, 4 / 6),
-    "ecp5": (1.1, 16, 6 / 4),
+    "ecp5": (1.12, 16, 6 / 4),
     "cyclonev": (0.9, 32, 1.0),
 }
 
