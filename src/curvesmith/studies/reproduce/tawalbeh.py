@@ -76,7 +76,10 @@ def _cycles(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
         f"{_shape(timings['jacobian'])} against {_shape(core)}: the addend is affine, and a = −3.",
     )
     gain = published["gain_percent"]
-    cause = f"{_shape(timings['serial'])} against {_shape(core)}: an affine addend and a = −3 save products."
+    cause = (
+        f"{_shape(timings['serial'])} against {_shape(core)}: an affine addend and a = −3 save products. "
+        "And sums hide behind products less well on more multipliers."
+    )
     ratio("main loop, gain over one multiplier: %", gain, 100 * loop(timings["serial"]) / loop(core), cause)
     cause = (
         "As for the loop; and Fermat's inversion is a chain of squarings, which more multipliers hardly help."
