@@ -7,6 +7,7 @@ import pytest
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 NIST_PRIME_CURVES = ("P-192", "P-224", "P-256", "P-384", "P-521")
+NIST_BINARY_CURVES = tuple(f"{kind}-{m}" for kind in "KB" for m in (163, 233, 283, 409, 571))
 
 
 def path(name: str) -> Path:

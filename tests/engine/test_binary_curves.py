@@ -17,7 +17,7 @@ from oracle import BinaryEdwards, BinaryWeierstrass
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
-NIST = [f"{kind}-{m}" for kind in "KB" for m in (163, 233, 283, 409, 571)]
+NIST = published.NIST_BINARY_CURVES
 CURVES = [curve for curve in curvesmith.curves() if curve.polynomial]
 
 
@@ -54,21 +54,6 @@ def test_cavp_cdh(name: str) -> None:
             assert peer.mul_vartime(k, method).x == case["ZIUT"]
         assert (k * peer).x == curve.convert(k * edwards.convert(peer)).x == case["ZIUT"]
         assert curve.convert(edwards.generator.mul_vartime(case["dIUT"])) == public
-
-
-@pytest.mark.parametrize("name", NIST)
-def test_cavp_public_key_validation(name: str) -> None:
-    curve = curvesmith.curve(name)
-    cases = published.cavp("PKV.rsp", name)
-    assert len(cases) == 12
-    for case in cases:
-        x, y = int(case["Qx"], 16), int(case["Qy"], 16)
-        if case["Result"].startswith("P"):
-            assert curve.point(x, y).in_subgroup()
-        else:
-            cause = "out of range" if "out of range" in case["Result"] else "not on the curve"
-            with pytest.raises(InputError, match=cause):
-                curve.point(x, y)
 
 
 @pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)

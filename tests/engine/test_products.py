@@ -162,7 +162,7 @@ def test_cavp_cdh(name: str) -> None:
         assert (case["dIUT"] * peer).x == case["ZIUT"]
 
 
-@pytest.mark.parametrize("name", published.NIST_PRIME_CURVES)
+@pytest.mark.parametrize("name", published.NIST_PRIME_CURVES + published.NIST_BINARY_CURVES)
 def test_cavp_public_key_validation(name: str) -> None:
     curve = curvesmith.curve(name)
     cases = published.cavp("PKV.rsp", name)

@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 import curvesmith
 from curvesmith import Curve
-from curvesmith.design.core import CURVE_FILE
 from curvesmith.design.plugins import load_plugin
+from curvesmith.design.portable import CURVE_FILE
 from curvesmith.errors import InputError
 from curvesmith.files import draft_beside, writing
 from curvesmith.program.port import PortDigits

@@ -26,7 +26,7 @@ Thoroughness = Literal["quick", "list", "solver"]
 
 #: The effort for a block that takes most of the time, and for the others.
 _EFFORTS: Mapping[Thoroughness, tuple[Effort, Effort]] = {
-    "quick": (Effort(24), Effort(2)),
+    "quick": (Effort(24), Effort(0)),
     "list": (Effort(400), Effort(60)),
     "solver": (Effort(400, 0.6), Effort(60)),
 }

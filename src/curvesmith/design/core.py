@@ -12,7 +12,8 @@ from curvesmith.compiler.machine import Opcode
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.design.hardware import processor
 from curvesmith.design.model import Design
-from curvesmith.design.plugins import Plugin, is_plugin, load_plugin
+from curvesmith.design.plugins import is_plugin, load_plugin
+from curvesmith.design.portable import portable
 from curvesmith.design.stored import fingerprint, read_schedule
 from curvesmith.design.vectors import random_point
 from curvesmith.errors import InputError
@@ -24,7 +25,6 @@ from curvesmith.program.structure import Program
 
 #: The scalars over which a variable-time design's cycles are averaged.
 SAMPLES = 100
-CURVE_FILE = "curve.toml"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def compile_design(design: Design, *, progress: Callable[[str], None] | None = N
     sources = design.formulas.model_dump(exclude_none=True)
     job = Job(curve, design.method, design.coordinates, design.width, sources, port)
     program = program_for(job, design.operations, method)
-    portable, files = _portable(design, job, method, recoding)
+    relative, files = portable(design)
     compilation = compile_program(
         program,
         processor(design, program).machine(),
@@ -109,7 +109,7 @@ def compile_design(design: Design, *, progress: Callable[[str], None] | None = N
         progress=progress,
     )
     needed = processor(design, program, halving=compilation.uses(Opcode.HALVE))
-    return Core(design, curve, portable, files, program, needed, compilation)
+    return Core(design, curve, relative, files, program, needed, compilation)
 
 
 def _best_coordinates(design: Design, curve: Curve) -> str:
@@ -123,20 +123,3 @@ def _best_coordinates(design: Design, curve: Curve) -> str:
             cycles[name] = compile_design(trial).compilation.estimated_cycles
     # Where none will do, compiling with the first gives the reason.
     return min(names, key=lambda name: cycles.get(name, float("inf")))
-
-
-def _portable(
-    design: Design, job: Job, method: Plugin | None, recoding: Plugin | None
-) -> tuple[Design, dict[str, str]]:
-    keys, files = design.model_dump(), {}
-    keys["curve"] = job.curve.name if job.curve.is_named else CURVE_FILE
-    if not job.curve.is_named:
-        files[CURVE_FILE] = job.curve.to_toml()
-    for operation, formula in job.formulas.items():
-        keys["formulas"][operation] = f"{operation}.formula"
-        files[f"{operation}.formula"] = formula.standalone_text
-    if method:
-        keys["method"], files["method.py"] = f"method.py:{method.function}", method.text
-    if recoding:
-        keys["recoder"]["function"], files["recoding.py"] = f"recoding.py:{recoding.function}", recoding.text
-    return Design.model_validate(keys), files

@@ -125,7 +125,7 @@ def _route(options: list[str], work: Path) -> dict[str, Any]:
 
 def _wrapper(manifest: Manifest) -> str:
     """Brings the wide ports to a few pins, through shift registers that keep every bit in use."""
-    inputs, outputs = manifest.scalar_bits + 2 * manifest.field_bits, 2 * manifest.field_bits + 5
+    inputs, outputs = manifest.scalar_port_bits + 2 * manifest.field_bits, 2 * manifest.field_bits + 5
     operation = ".op_i(op_q), " if len(manifest.operations) > 1 else ""
     return f"""\
 module wrapper(input clk, input rst_n, input start, input shift, input in, output out);
@@ -133,7 +133,7 @@ module wrapper(input clk, input rst_n, input start, input shift, input in, outpu
   reg [{outputs - 1}:0] signature;
   reg [2:0] op_q;
   reg start_q, shift_q;
-  wire [{manifest.scalar_bits - 1}:0] k;
+  wire [{manifest.scalar_port_bits - 1}:0] k;
   wire [{manifest.field_bits - 1}:0] x, y, result_x, result_y;
   wire [2:0] status;
   wire busy, done;
@@ -144,7 +144,8 @@ module wrapper(input clk, input rst_n, input start, input shift, input in, outpu
     if (shift_q) {{op_q, operands}} <= {{op_q, operands, in}};
     signature <= (signature << 1) ^ {{busy, done, status, result_x, result_y}};
   end
-  {manifest.top} core(.clk_i(clk), .rst_ni(rst_n), .start_i(start_q), .k_i(k), .x_i(x), .y_i(y),
-    {operation}.busy_o(busy), .done_o(done), .status_o(status), .x_o(result_x), .y_o(result_y));
+  {manifest.top} core(.clk_i(clk), .rst_ni(rst_n), .start_i(start_q), .{manifest.scalar_port}(k),
+    .x_i(x), .y_i(y), {operation}.busy_o(busy), .done_o(done),
+    .status_o(status), .x_o(result_x), .y_o(result_y));
 endmodule
 """

@@ -1,0 +1,38 @@
+"""A design with no path in it, and the texts that it names, so that it builds anywhere."""
+
+from collections.abc import Callable
+
+import curvesmith
+from curvesmith.design.model import Design
+from curvesmith.design.plugins import is_plugin, load_plugin
+from curvesmith.methods import Job
+
+CURVE_FILE = "curve.toml"
+
+
+def portable(
+    design: Design, file_name: Callable[[str, str], str] = lambda usual, _: usual
+) -> tuple[Design, dict[str, str]]:
+    """`file_name` may rename a file, given its usual name and its text."""
+    files: dict[str, str] = {}
+
+    def packed(usual: str, text: str) -> str:
+        files[name := file_name(usual, text)] = text
+        return name
+
+    def packed_plugin(usual: str, source: str) -> str:
+        plugin = load_plugin(source)
+        return f"{packed(usual, plugin.text)}:{plugin.function}"
+
+    keys, curve = design.model_dump(), curvesmith.curve(design.curve)
+    keys["curve"] = curve.name if curve.is_named else packed(CURVE_FILE, curve.to_toml())
+    if is_plugin(design.method):
+        keys["method"] = packed_plugin("method.py", design.method)
+    if design.recoder.function:
+        keys["recoder"]["function"] = packed_plugin("recoding.py", design.recoder.function)
+    sources = design.formulas.model_dump(exclude_none=True)
+    for operation, formula in Job(
+        curve, design.method, design.coordinates, design.width, sources
+    ).formulas.items():
+        keys["formulas"][operation] = packed(f"{operation}.formula", formula.standalone_text)
+    return Design.model_validate(keys), files
