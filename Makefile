@@ -2,8 +2,9 @@
 PYTHON ?= python3
 UV := .tools/uv/bin/uv
 BIN := .venv/bin
-# `make hdl-tools` puts Verilator and Icarus here; ones on PATH serve as well.
-export PATH := $(CURDIR)/.tools/hdl/bin:$(PATH)
+# `make hdl-tools` puts Verilator and Icarus in .tools/hdl; ones on PATH serve as well. That folder
+# has a Python of its own, so only the tests see it.
+PYTEST := PATH="$(CURDIR)/.tools/hdl/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadgroup
 
 .PHONY: demo test test-full lint secret-flow setup hdl-tools clean
 
@@ -13,10 +14,10 @@ demo: setup
 
 test: setup
 	cargo test --locked -p curvesmith
-	$(BIN)/pytest -n 2 --dist loadgroup $(PYTEST_FLAGS)
+	$(PYTEST) $(PYTEST_FLAGS)
 
 test-full: test
-	$(BIN)/pytest -n 2 --dist loadgroup -m full $(PYTEST_FLAGS)
+	$(PYTEST) -m full $(PYTEST_FLAGS)
 
 lint: setup
 	$(BIN)/ruff check
