@@ -39,7 +39,7 @@ fn base_point(name: &str) -> Result<(Point, usize)> {
 /// The fastest method and width on one thread.
 fn best_serial(point: &Point, batch: &[Scalar]) -> Result<(Strategy, String)> {
     let mut timed = Vec::new();
-    for &method in Method::ALL {
+    for method in point.curve().methods() {
         let mut candidates = vec![(Strategy::new(method), method.name().to_owned())];
         for width in method.widths().into_iter().flatten() {
             candidates.push((Strategy::new(method).with_width(width)?, format!("{} {width}", method.name())));
