@@ -171,6 +171,20 @@ def test_bad_input_gets_one_message_and_leaves_nothing(bundle, tmp_path, argumen
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("arguments", "text", "message"),
+    [
+        ("sim BUNDLE --vectors file", "k,x,y\n#REF!,0,2\n1,0,2\n", "line 2, column k"),
+        ("sim BUNDLE --vectors file", "k,expected\n2,13\n", "no column 'expected'"),
+        ("schedule file", "\n", "sets no key"),
+    ],
+)
+def test_a_damaged_file_is_not_half_read(bundle, tmp_path, arguments, text, message):
+    (tmp_path / "file").write_text(text)
+    done = command(*(bundle if word == "BUNDLE" else word for word in arguments.split()), cwd=tmp_path)
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
 def test_a_design_file_with_its_own_curve_and_formula(toy, tmp_path):
     (tmp_path / "curve.toml").write_text(toy.read_text())
     (tmp_path / "double").write_text(

@@ -41,6 +41,8 @@ def load_design(
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{source}: this is not valid TOML: {error}") from None
 
+    if not keys:
+        raise InputError(f"{source} sets no key; a design needs at least its curve")
     if not is_preset:
         _anchor_paths(keys, path.parent)
     if changes and isinstance(keys.get("scheduler"), dict):

@@ -11,6 +11,9 @@ from curvesmith.design.vectors import Vector
 from curvesmith.errors import InputError
 
 _COLUMNS = ("k", "x", "y", "result_x", "result_y")
+_REMARKS = ("", "id", "count", "name", "note", "comment")
+# A spreadsheet's error, as #N/A or #REF!, is a bad cell and not a comment.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
 _SYNONYMS = {"scalar": "k", "d": "k", "px": "x", "py": "y", "qx": "result_x", "qy": "result_y"}
 
 
@@ -19,7 +22,7 @@ def read_vectors(path: str | PathLike[str], curve: Curve) -> list[Vector]:
         (f"{path}, line {number}", line.strip())
         for number, line in enumerate(curvesmith.read_text(path).splitlines(), 1)
     ]
-    lines = [(place, line) for place, line in lines if line and not line.startswith("#")]
+    lines = [(place, line) for place, line in lines if line and not _COMMENT.match(line)]
     is_cavp = any(re.fullmatch(r"\[.*\]", line) for _, line in lines)
     vectors = list(_cavp(lines, curve) if is_cavp else _table(lines, curve))
     if not vectors:
@@ -92,6 +95,9 @@ def _table(lines: list[tuple[str, str]], curve: Curve) -> Iterator[Vector]:
         names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
         names = [_SYNONYMS.get(name, name) for name in names]
         if "k" in names:
+            if unknown := [name for name in names if name not in _COLUMNS + _REMARKS]:
+                known = ", ".join(_COLUMNS + _REMARKS[1:])
+                raise InputError(f"{place}: there is no column '{unknown[0]}'; the names are {known}")
             columns = names
             continue
         if columns is None and len(cells) > len(_COLUMNS):
