@@ -15,7 +15,6 @@ from curvesmith._engine import (
     curves,
     decode_text,
     is_prime,
-    methods,
     nearest,
     parse_integer,
     read_text,
@@ -25,6 +24,7 @@ from curvesmith._engine import (
     x448,
     x25519,
 )
+from curvesmith._engine import methods as mul_methods  # `curvesmith.methods` is the compiler's package
 from curvesmith.errors import CheckError, CurvesmithError, InputError, ToolError, WeakCurveWarning
 
 __all__ = [
@@ -39,7 +39,7 @@ __all__ = [
     "curves",
     "decode_text",
     "is_prime",
-    "methods",
+    "mul_methods",
     "nearest",
     "parse_integer",
     "read_text",

@@ -2,6 +2,7 @@
 
 import doctest
 import pickle
+import pkgutil
 import re
 import subprocess
 import sys
@@ -68,7 +69,7 @@ def test_operands_of_the_wrong_kind() -> None:
 
 
 def test_a_method_that_leaks_must_be_asked_for_by_name() -> None:
-    methods = curvesmith.methods()
+    methods = curvesmith.mul_methods()
     assert {name for name, constant_time in methods.items() if constant_time} == {
         "window",
         "regular",
@@ -78,3 +79,9 @@ def test_a_method_that_leaks_must_be_asked_for_by_name() -> None:
     for name in methods.keys() - {"window", "regular", "ladder", "twindow"}:
         with pytest.raises(InputError, match="leaks the scalar; use mul_vartime"):
             P256.generator.mul(5, method=name)
+
+
+def test_no_public_name_is_hidden_by_importing_a_package() -> None:
+    packages = {module.name for module in pkgutil.iter_modules(curvesmith.__path__)}
+    assert "methods" in packages
+    assert packages.isdisjoint(curvesmith.__all__)

@@ -32,7 +32,7 @@ def check(point: Point, *scalars: int, coordinates: str | None = None) -> None:
     for k in scalars:
         expected = oracle.mul(k, (point.x, point.y)) or (None, None)
         for method in curve.methods:
-            constant_time = curvesmith.methods()[method]
+            constant_time = curvesmith.mul_methods()[method]
             product = (point.mul if constant_time else point.mul_vartime)(k, method, coordinates=coordinates)
             assert (product.x, product.y) == expected, (curve, k, method)
 

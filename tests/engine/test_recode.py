@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curvesmith import InputError, methods, recode, recode_joint, recodings
+from curvesmith import InputError, mul_methods, recode, recode_joint, recodings
 
 
 def residue_digits(k: int, width: int, *, signed: bool) -> list[int]:
@@ -134,7 +134,7 @@ def test_the_joint_form_of_random_pairs(first: bytes, second: bytes) -> None:
 
 
 def test_each_recoding_is_a_method() -> None:
-    assert {*recodings(), "ladder", "tnaf", "wtnaf", "twindow"} == methods().keys()
+    assert {*recodings(), "ladder", "tnaf", "wtnaf", "twindow"} == mul_methods().keys()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -31,7 +32,9 @@ def cold_cache(monkeypatch, tmp_path):
 def test_a_killed_sweep_goes_on_from_where_it_was(write_sweep, tmp_path, number):
     sweep = write_sweep(RANKED)
     line = [sys.executable, "-m", "curvesmith", "explore", sweep, "-o", tmp_path / "out", "-j", "1"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
         assert any("ranking: 4 of 9" in text for text in process.stderr)
         process.send_signal(number)
         # The worker holds this pipe too, so it ends only if no process is left behind.

@@ -87,7 +87,7 @@ def mul(
     """Compute kP on this CPU."""
     base = read_point(curvesmith.curve(curve), point)
     k = read_scalar(scalar)
-    constant_time = curvesmith.methods().get(method, False) if method else threads == 1
+    constant_time = curvesmith.mul_methods().get(method, False) if method else threads == 1
     if constant_time and threads > 1:
         raise InputError(f"two threads are variable-time, and method '{method}' is not; use --method naf")
     if constant_time:
