@@ -25,7 +25,7 @@ use num_traits::One;
 
 use crate::error::{Result, refuse};
 use crate::field::Backend;
-use crate::{Coordinates, Method};
+use crate::{Coordinates, Method, Scalar};
 use arithmetic::{AffinePoint, Arithmetic};
 use equation::Equation;
 pub use form::Form;
@@ -238,6 +238,17 @@ impl Curve {
                 refuse!("the curve {} has no generator; give a point, or add one to the curve", self.name())
             }
         }
+    }
+
+    /// kG in constant time, for any k. It is an error if the curve has no generator.
+    pub fn mul_generator(&self, k: &Scalar) -> Result<Point> {
+        Ok(self.generator()?.mul(k))
+    }
+
+    /// uG + vQ. It is an error if the curve has no generator, or if Q is on another curve. **The time may show u
+    /// and v.**
+    pub fn mul_add_vartime(&self, u: &Scalar, v: &Scalar, q: &Point) -> Result<Point> {
+        self.generator()?.mul_add_vartime(u, q, v)
     }
 
     /// The group's zero: the point at infinity, unless the [`Form`] names another.
