@@ -36,6 +36,7 @@ FORMULAS = {
     "jacobian/tawalbeh-doubling": (10, set()),
     "modified-jacobian/cmo-addition": (19, CHORD),
     "modified-jacobian/cmo-doubling": (8, set()),
+    "modified-jacobian/cmo-doubling-expanded": (10, set()),
     "extended/hwcd-addition-minus-one": (9, set()),
     "extended/hwcd-addition": (11, set()),
     "extended/hwcd-doubling": (9, set()),

@@ -1,8 +1,8 @@
 """Resolves a design to a Program and a Machine, and compiles the one for the other."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from random import Random
 
 import curvesmith
@@ -11,7 +11,7 @@ from curvesmith.compiler.driver import Compilation, compile_program
 from curvesmith.compiler.machine import Opcode
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.design.hardware import processor
-from curvesmith.design.model import Design
+from curvesmith.design.model import Design, FormulaDesign
 from curvesmith.design.plugins import is_plugin, load_plugin
 from curvesmith.design.portable import portable
 from curvesmith.design.stored import fingerprint, read_schedule
@@ -88,8 +88,8 @@ class Core:
 def compile_design(design: Design, *, progress: Callable[[str], None] | None = None) -> Core:
     """`progress` is told of each long step."""
     curve = curvesmith.curve(design.curve)
-    if design.coordinates == "auto":
-        design = design.model_copy(update={"coordinates": _best_coordinates(design, curve)})
+    if "auto" in (design.coordinates, *design.formulas.model_dump().values()):
+        design = _fastest(design, curve)
     method = load_plugin(design.method) if is_plugin(design.method) else None
     recoding = load_plugin(design.recoder.function) if design.recoder.function else None
     if (design.method == "digits") != bool(recoding):
@@ -112,14 +112,27 @@ def compile_design(design: Design, *, progress: Callable[[str], None] | None = N
     return Core(design, curve, relative, files, program, needed, compilation)
 
 
-def _best_coordinates(design: Design, curve: Curve) -> str:
-    """Of the library's, in any model of the curve, those with the fewest cycles after a quick search."""
-    names = dict.fromkeys(name for model in models(curve) for name in formulas.coordinate_names(model.shape))
-    quick = design.scheduler.model_copy(update={"effort": "quick", "stored": None})
-    cycles: dict[str, float] = {}
-    for name in names:
-        with suppress(InputError):
-            trial = design.model_copy(update={"coordinates": name, "scheduler": quick})
-            cycles[name] = compile_design(trial).compilation.estimated_cycles
-    # Where none will do, compiling with the first gives the reason.
-    return min(names, key=lambda name: cycles.get(name, float("inf")))
+def _fastest(design: Design, curve: Curve) -> Design:
+    """With the library's choice for each "auto" that has the fewest cycles after a quick search."""
+    options: dict[str, dict[str | None, None]] = {
+        key: {} for key in ("coordinates", *FormulaDesign.model_fields)
+    }
+    for model in models(curve):
+        options["coordinates"] |= dict.fromkeys(formulas.coordinate_names(model.shape))
+        for operation in FormulaDesign.model_fields:
+            options[operation] |= dict.fromkeys([None, *formulas.names(model.shape, operation)])
+    given = {"coordinates": design.coordinates, **design.formulas.model_dump()}
+    choices = product(*(options[key] if value == "auto" else [value] for key, value in given.items()))
+    trials = []
+    for coordinates, *sources in choices:
+        chosen = FormulaDesign(**dict(zip(FormulaDesign.model_fields, sources, strict=True)))
+        trials.append(design.model_copy(update={"coordinates": coordinates, "formulas": chosen}))
+
+    def cycles(trial: Design) -> float:
+        quick = trial.scheduler.model_copy(update={"effort": "quick", "stored": None})
+        try:
+            return compile_design(trial.model_copy(update={"scheduler": quick})).compilation.estimated_cycles
+        except InputError:  # where none will do, compiling with the first gives the reason
+            return float("inf")
+
+    return min(trials, key=cycles)

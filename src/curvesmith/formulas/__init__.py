@@ -14,6 +14,7 @@ from curvesmith.formulas.loading import (
     ladder_names,
     library,
     load,
+    names,
     parse,
 )
 from curvesmith.formulas.operations import Case
@@ -34,6 +35,7 @@ __all__ = [
     "ladder_names",
     "library",
     "load",
+    "names",
     "negate",
     "parse",
 ]

@@ -63,9 +63,9 @@ def load(
             raise InputError(f"several shapes have a `{name_or_path}`; give the shape, {choices}")
         return _build(_entries(owners[0])[name_or_path], name_or_path, wanted, _Kind(owners[0].shape))
     if not path.exists():
-        names = dict.fromkeys(name for each in shapes for name in _entries(each))
+        known = dict.fromkeys(name for each in shapes for name in _entries(each))
         raise InputError(
-            f"{path} is neither a file nor a formula in the library; {suggest(str(path), names)}"
+            f"{path} is neither a file nor a formula in the library; {suggest(str(path), known)}"
         )
     text = curvesmith.read_text(path)
     if path.suffix == ".op3" and path.with_suffix("").is_file():
@@ -81,12 +81,14 @@ def library(shape: str, coordinates_name: str, operation: str) -> list[Formula]:
     _choose("coordinates", coordinates_name, [*coordinate_names(shape), *known])
     _choose("operation", operation, OPERATIONS)
     folder = known[coordinates_name].name if coordinates_name in known else coordinates_name
-    found = [
-        load(name, shape=shape)
-        for name, text in _entries(shape_named(shape)).items()
-        if name.startswith(f"{folder}/") and operation in Document(text, name).words("operation")
-    ]
+    found = [load(name, shape=shape) for name in names(shape, operation) if name.startswith(f"{folder}/")]
     return [formula for formula in found if isinstance(formula, Formula)]
+
+
+def names(shape: str, operation: str) -> list[str]:
+    """Those of the library's formulas for one operation, in any coordinates."""
+    entries = _entries(shape_named(shape)).items()
+    return [name for name, text in entries if operation in Document(text, name).words("operation")]
 
 
 def catalogue() -> list[Formula | Ladder]:
