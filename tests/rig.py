@@ -151,6 +151,28 @@ def check_rtl(core, bundle, jobs, simulator="cxxrtl", runs=None):
     return simulation
 
 
+def hazards(curve):
+    """Scalars and points on which other implementations have gone wrong, as far as they fit the ports."""
+    n, top, g = curve.order, 1 << curve.scalar_bits, curve.generator
+    scalars = [0, 1, 2, 3, 379, n - 2, n - 1, n, n + 1, n // 2, n // 2 + 1, n // 3]
+    scalars += [top - 1, 15 * top // 16, top // 2 + 1]
+    jobs = [Vector(k, g.x, g.y) for k in scalars]
+    jobs.append(Vector(5, (7 * g).x, (7 * g).y))
+    if curve.cofactor == 1 and (zero := curve.lift_x(0)):
+        third = pow(3, -1, n) * zero
+        jobs += [Vector(3, zero.x, zero.y), Vector(3, third.x, third.y)]
+    return jobs
+
+
+def check_against_oracle(core, jobs):
+    law = oracle.Weierstrass(core.curve.p, core.curve.a, core.curve.b)
+    for job in jobs:
+        wanted = law.mul(job.k, (job.x, job.y))
+        outcome = interpret(core.program, job.k, job.x, job.y)
+        assert outcome == (Outcome(Status.OK, *wanted) if wanted else Outcome(Status.INFINITY)), hex(job.k)
+        assert core.compilation.model.run(job.k, job.x, job.y).outcome == outcome
+
+
 def check_cavp(core, bundle, cases, simulator="cxxrtl"):
     """The expected values are NIST's: the reader attaches them, and a run fails on a difference."""
     jobs = read_vectors(published.path("cavp/KAS_ECC_CDH_PrimitiveTest.txt"), core.curve)

@@ -42,7 +42,7 @@ def corrupt_one_word(bundle):
     unit, source, register = (
         int(re.search(rf" {name}Bits = (\d+)", package)[1]) for name in ("Unit", "Source", "Address")
     )
-    word = int(line[2], 16) ^ 1 << (int(line[1]) - unit - 4 - source - register)
+    word = int(line[2], 16) ^ 1 << (int(line[1]) - unit - 5 - source - register)
     path.write_text(path.read_text().replace(line[0], f"'d{address}: word = {line[1]}'h{word:x};"))
 
 

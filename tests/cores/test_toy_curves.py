@@ -23,6 +23,10 @@ def case(toy, preset=None, *, full=False, **changes):
         case("composite", "tawalbeh"),
         case("composite", method="wnaf", width=3),
         case("cofactor-2", method="window", width=2),
+        case("prime", "prime-fast", multiplier__tile=5),
+        case(
+            "a=0", "prime-small", multiplier__fused=True, registers__memory="block", microcode__memory="block"
+        ),
         case("twisted", "edwards-logic"),
         case("edwards", "alkhatib-edwards"),
         case("alkhatib", "alkhatib-binary-edwards"),
@@ -67,6 +71,10 @@ def test_rtl_exhaustively(tmp_path, name, preset, changes):
         case("order-7"),
         case("order-7", "tawalbeh", coordinates="jacobian", multiplier__count=1),
         case("order-7", method="window", width=5),
+        case("cofactor-2", "prime-fast", inversion="unit", multiplier__headroom=3),
+        case("no-order", "prime-fast", method="naf", multiplier__headroom=3, multiplier__fused=True),
+        case("a=0", "prime-small", method="window", width=2, multiplier__count=2, multiplier__headroom=4),
+        case("montgomery", "prime-small", registers__memory="block", microcode__memory="block"),
         case("edwards", method="ladder"),
         case("edwards", method="ladder", coordinates="extended"),
         case("edwards", "alkhatib-edwards", method="binary", multiplier__count=1),

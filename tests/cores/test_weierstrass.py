@@ -3,56 +3,18 @@
 import pytest
 
 import curvesmith
-import oracle
 import published
 from curvesmith.bundle import build
 from curvesmith.design import compile_design, load_design
-from curvesmith.design.vectors import Vector, random_vectors
+from curvesmith.design.vectors import random_vectors
 from curvesmith.flows import synthesise
 from curvesmith.flows.vector_files import read_vectors
 from curvesmith.program.block import Status
-from curvesmith.program.interpreter import Outcome, interpret
+from curvesmith.program.interpreter import Outcome
 from curvesmith.studies.schedules import block_reports
-from rig import check_cavp, check_rtl, quick_core
+from rig import check_against_oracle, check_cavp, check_rtl, hazards, quick_core
 
 full = pytest.mark.full
-
-
-def hazards(curve):
-    """Scalars and points on which other implementations have gone wrong, as far as they fit the ports."""
-    n, top, g = curve.order, 1 << curve.scalar_bits, curve.generator
-    scalars = [
-        0,
-        1,
-        2,
-        3,
-        379,
-        n - 2,
-        n - 1,
-        n,
-        n + 1,
-        n // 2,
-        n // 2 + 1,
-        n // 3,
-        top - 1,
-        15 * top // 16,
-        top // 2 + 1,
-    ]
-    jobs = [Vector(k, g.x, g.y) for k in scalars]
-    jobs.append(Vector(5, (7 * g).x, (7 * g).y))
-    if curve.cofactor == 1 and (zero := curve.lift_x(0)):
-        third = pow(3, -1, n) * zero
-        jobs += [Vector(3, zero.x, zero.y), Vector(3, third.x, third.y)]
-    return jobs
-
-
-def check_against_oracle(core, jobs):
-    law = oracle.Weierstrass(core.curve.p, core.curve.a, core.curve.b)
-    for job in jobs:
-        wanted = law.mul(job.k, (job.x, job.y))
-        outcome = interpret(core.program, job.k, job.x, job.y)
-        assert outcome == (Outcome(Status.OK, *wanted) if wanted else Outcome(Status.INFINITY)), hex(job.k)
-        assert core.compilation.model.run(job.k, job.x, job.y).outcome == outcome
 
 
 @pytest.fixture(scope="module")

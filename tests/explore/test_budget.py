@@ -14,7 +14,7 @@ from rig import TOYS, command
 
 #: Twenty designs, from 1,000 modelled LUTs and 100,000 cycles to 20,000 and 5,000.
 ROWS = [
-    Row(None, {"n": n}, "", True, False, 10**5 // n, 1, 1, 0, 0, 0, 0, 0, 1000 * n, "", ())
+    Row(None, {"n": n}, "", True, False, 10**5 // n, 1, 1, 0, 0, 0, 0, 0, 1000 * n, "", (), n // 4)
     for n in range(1, 21)
 ]
 
@@ -65,7 +65,13 @@ def test_a_budget_needs_a_target(tmp_path):
 @pytest.mark.full
 def test_the_bundle_fits_its_budget(tmp_path):
     (tmp_path / "toy.toml").write_text(TOYS["prime"].curve.to_toml())
-    fixed = ["multiplier.radix=2", "adder.count=1", "inversion=fermat", "scheduler.effort=quick"]
+    fixed = [
+        "multiplier.radix=2",
+        "adder.count=1",
+        "inversion=fermat",
+        "multiplier.kind=carry-save",
+        "scheduler.effort=quick",
+    ]
     line = [
         "build",
         "--curve",

@@ -1,10 +1,10 @@
-// Issues each line of jobs.txt (op a b expected) to one unit, as fast as its interval allows, and looks
+// Issues each line of jobs.txt (op a b c expected) to one unit, as fast as its interval allows, and looks
 // at the result in the one cycle that its latency names. Operands are unknown in all other cycles.
 module unit_bench;
-  localparam int Bits = unit_pkg::FieldBits;
+  localparam int Bits = unit_pkg::RegisterBits;
 
   logic clk = 1'b0, rst_n = 1'b0, start = 1'b0;
-  logic [Bits-1:0] a, b, result, next_a, next_b, wanted, observed;
+  logic [Bits-1:0] a, b, c, result, next_a, next_b, next_c, wanted, observed;
   logic [4:0] op, next_op, due_op;
   logic [Bits-1:0] wanted_queue[$];
   logic [4:0] op_queue[$];
@@ -32,13 +32,13 @@ module unit_bench;
     file = $fopen("jobs.txt", "r");
     tick();
     rst_n = 1'b1;
-    while ($fscanf(file, "%h %h %h %h", next_op, next_a, next_b, wanted) == 4) begin
-      {start, op, a, b} = {1'b1, next_op, next_a, next_b};
+    while ($fscanf(file, "%h %h %h %h %h", next_op, next_a, next_b, next_c, wanted) == 5) begin
+      {start, op, a, b, c} = {1'b1, next_op, next_a, next_b, next_c};
       wanted_queue.push_back(wanted);
       op_queue.push_back(op);
       due_queue.push_back(cycle + unit_pkg::Latency);
       tick();
-      {op, a, b} = 'x;
+      {op, a, b, c} = 'x;
       start = 1'b0;
       repeat (unit_pkg::Interval - 1) tick();
     end
@@ -48,5 +48,5 @@ module unit_bench;
   end
 
   logic unused;
-  assign unused = ^{op, due_op, b, rst_n, unit_pkg::Modulus};
+  assign unused = ^{op, due_op, b, c, rst_n, unit_pkg::Modulus};
 endmodule

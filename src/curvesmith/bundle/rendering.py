@@ -1,6 +1,7 @@
 """Fills the templates, and gives the hand-written RTL a design's name."""
 
 import re
+from collections.abc import Set
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -12,19 +13,27 @@ from curvesmith.compiler.units.module import Module, Vector
 _HERE = Path(__file__).parent
 
 
-def rtl_source(path: str, name: str, *, several_operations: bool = False) -> str:
-    """A line that ends in `// if several operations` or `// if one operation` is kept only then."""
+def rtl_source(path: str, name: str, features: Set[str] = frozenset()) -> str:
+    """A line that ends in `// if F` is kept only with feature F, and one with `// unless F` only without.
+
+    The same goes for the lines between `// begin if F` and `// end if F`.
+    """
+
+    def chosen(found: re.Match[str]) -> str:
+        return f"{found['text']}\n" * ((found["feature"] in features) == (found["sense"] == "if"))
+
     text = (_HERE / "rtl" / f"{path}.sv").read_text(encoding="utf-8").replace("curvesmith_", f"{name}_")
-    kept, dropped = ("several operations", "one operation")[:: 1 if several_operations else -1]
-    return re.sub(rf".*// if {dropped}\n", "", text).replace(f"  // if {kept}", "")
+    condition = r"(?P<sense>if|unless) (?P<feature>[a-z ]+)\n"
+    passage = rf" *// begin {condition}(?P<text>(?s:.*?))\n *// end (?P=sense) (?P=feature)\n"
+    return re.sub(rf"(?P<text>.*)  // {condition}", chosen, re.sub(passage, chosen, text))
 
 
 def module_sources(module: Module, name: str) -> dict[str, str]:
     """The text of a unit's module, after those that it instantiates, by their names less the design's."""
-    sources = {part: rtl_source(part, name) for part in module.parts}
+    sources = {part.partition("/")[0]: rtl_source(part, name, module.features) for part in module.parts}
     for part, network in module.networks.items():
         sources[part] = render(f"{network.template}.sv", name=name, module=f"{name}_{part}", **network.values)
-    return sources | {module.role: rtl_source(f"{module.role}/{module.kind}", name)}
+    return sources | {module.role: rtl_source(f"{module.role}/{module.kind}", name, module.features)}
 
 
 def render(template: str, **values: Any) -> str:

@@ -52,11 +52,11 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
     rtl = {table: render(f"{table}.sv", **values) for table in ("pkg", "microcode", "constants")}
     for module in _modules(core):
         rtl |= module_sources(module, core.name)
-    several = len(manifest.operations) > 1
-    rtl |= {part: rtl_source(part, core.name, several_operations=several) for part in _PROCESSOR}
+    features = _features(core)
+    rtl |= {part: rtl_source(part, core.name, features) for part in _PROCESSOR}
     files = {f"rtl/{core.name}_{part}.sv": text for part, text in rtl.items()}
     files["files.f"] = "".join(f"{name}\n" for name in files)
-    testbench = rtl_source("tb", core.name, several_operations=several)
+    testbench = rtl_source("tb", core.name, features)
     testbench = testbench.replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
     files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core)}
     if manifest.digit_port:
@@ -67,6 +67,15 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
 
 def _modules(core: Core) -> Iterable[Module]:
     return [*(module for module, _ in core.processor.groups), core.processor.digits]
+
+
+def _features(core: Core) -> set[str]:
+    options = {
+        "several operations": len(core.program.entries) > 1,
+        "block registers": core.design.registers.memory == "block",
+    }
+    chosen = {feature for feature, wanted in options.items() if wanted}
+    return chosen.union(*(module.features for module in _modules(core)))
 
 
 def _manifest(core: Core) -> Manifest:
@@ -105,6 +114,7 @@ def _parameters(core: Core) -> Parameters:
     )  # the input-output unit is 1
     parameters: dict[str, int | Vector] = {
         "FieldBits": core.curve.field_bits,
+        "RegisterBits": core.curve.field_bits + machine.headroom,
         "ScalarBits": core.curve.scalar_bits,
         "Modulus": Vector(modulus, core.curve.field_bits),
         "Units": len(units),
@@ -112,6 +122,7 @@ def _parameters(core: Core) -> Parameters:
         "UnitLane": Vector.of_bytes([unit.lane or 0 for unit in units]),
         "UnitPort": Vector.of_bytes([unit.port or 0 for unit in units]),
         "Lanes": machine.lanes,
+        "Operands": len(machine.operands),
         "WritePorts": machine.ports,
         "Registers": microcode.registers,
         "Forwarding": machine.forwarding,

@@ -56,6 +56,7 @@ def schedule(
     as_json: AsJson = False,
 ) -> None:
     """Schedule a design, and show each block's levels, cycles and use of the units."""
+    from curvesmith.compiler.machine import PRODUCTS
     from curvesmith.design import compile_design, load_design
     from curvesmith.studies.gantt import check_format, draw_gantt
     from curvesmith.studies.schedules import block_reports, main_blocks
@@ -77,7 +78,7 @@ def schedule(
         (
             each.name,
             f"{each.runs:.0f}",
-            each.operations.get("multiply", 0),
+            sum(each.operations.get(opcode.value, 0) for opcode in PRODUCTS),
             each.levels,
             each.cycles,
             each.lower_bound,

@@ -33,6 +33,9 @@ def sim(
     op: Annotated[str | None, typer.Option(help="kp, x25519 or x448. [default: the core's first]")] = None,
     simulator: Annotated[str, typer.Option(help="cxxrtl, verilator or icarus.")] = "cxxrtl",
     waves: Annotated[Path | None, typer.Option(help="Record a VCD file.")] = None,
+    netlist: Annotated[
+        bool, typer.Option("--netlist", help="Synthesise for xc7, and simulate the result.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Simulate a core's RTL and compare it with the engine. With no jobs named, run the standard ones."""
@@ -65,7 +68,7 @@ def sim(
     jobs = jobs or standard_vectors(bundle.curve, [operation] if op else bundle.manifest.operations)
 
     note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} with {simulator}")
-    result = simulate(bundle, jobs, simulator=simulator, waves=waves)
+    result = simulate(bundle, jobs, simulator=simulator, waves=waves, netlist=netlist)
     if as_json:
         totals = {
             "passed": result.passed,

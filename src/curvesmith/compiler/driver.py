@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from curvesmith.compiler.allocate import allocate
+from curvesmith.compiler.bounds import Bounds, check_bounds, variable_bounds
 from curvesmith.compiler.encode import Microcode, encode
 from curvesmith.compiler.instructions import Constant, Instruction
 from curvesmith.compiler.inversion import without_inverter
-from curvesmith.compiler.lower import with_conversions, with_fewer_selects
+from curvesmith.compiler.lower import with_chains, with_conversions, with_fewer_selects
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.model import PIPELINE_CYCLES, Model
 from curvesmith.compiler.schedule.checker import check_schedule
@@ -99,9 +100,14 @@ def compile_program(
     work = {block: times * len(block.nodes) for block, times in runs.items()}
     hot, cold = _EFFORTS[thoroughness]
 
+    bounds: Bounds = {}
+    if machine.headroom:
+        chained = (with_chains(block, program.field, machine) for block in runs)
+        bounds = variable_bounds(chained, program.field, machine)
+
     plans: dict[Block, Plan] = {}
     for block in runs:
-        setting = _setting(block, program, machine, pipelining)
+        setting = _setting(block, program, machine, pipelining, bounds)
         if stored is None:
             is_hot = runs[block] > 1 and work[block] >= _HOT_SHARE * sum(work.values())
             if is_hot and progress:
@@ -132,7 +138,7 @@ def lowered(program: Program, machine: Machine) -> Program:
     return without_dead_code(program)
 
 
-def _setting(block: Block, program: Program, machine: Machine, pipelining: bool) -> Setting:
+def _setting(block: Block, program: Program, machine: Machine, pipelining: bool, bounds: Bounds) -> Setting:
     statements = [statement for statement, _ in walk(program.body)]
     loops = [
         loop
@@ -140,7 +146,8 @@ def _setting(block: Block, program: Program, machine: Machine, pipelining: bool)
         if (isinstance(loop, While) or (isinstance(loop, Repeat) and loop.count > 1))
         and any(inner is block for inner, _ in walk(loop.body))
     ]
-    setting = Setting(block, program.field, machine, looped=bool(loops))
+    used = tuple(each for each in bounds.items() if each[0] in block.reads or each[0] in block.assignments)
+    setting = Setting(block, program.field, machine, looped=bool(loops), bounds=used)
     # The first and last half-run of a pipelined loop are stored at each place where it stands.
     own = [loop for loop in loops if loop.body == (block,)]
     if pipelining and len(own) == statements.count(block) <= 2:
@@ -151,6 +158,8 @@ def _setting(block: Block, program: Program, machine: Machine, pipelining: bool)
 
 
 def _check(setting: Setting, plan: Plan) -> None:
+    if setting.machine.headroom:
+        check_bounds(setting.arithmetic(plan.form), setting.field, setting.machine, dict(setting.bounds))
     schedule = plan.schedule
     check_schedule(
         setting.block.name,

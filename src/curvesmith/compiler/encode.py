@@ -254,7 +254,7 @@ class _Assembler:
             return
 
         # The adder negates by subtracting from a cleared first operand.
-        ports = "b" if instruction.opcode is Opcode.NEGATE else "ab"
+        ports = "b" if instruction.opcode is Opcode.NEGATE else "abc"
         fields: Fields = dict(zip(ports, map(encoded, instruction.operands), strict=False))
         if instruction.opcode is Opcode.FROBENIUS:
             fields["source"], fields["offset"] = instruction.immediate, fields.pop("b", {}).get("address")

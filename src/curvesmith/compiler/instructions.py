@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from heapq import heappop, heappush
 
+from curvesmith.compiler.bounds import OFFSET
 from curvesmith.compiler.machine import STREAMS, Machine, Opcode
 from curvesmith.field import Field
 from curvesmith.program.block import Block, Kind, Op, Variable
@@ -111,6 +112,7 @@ class _Selection:
 
     def __init__(self, block: Block, field: Field, machine: Machine, hoist: bool) -> None:
         self.instructions: list[Instruction] = []
+        self._hoist = hoist
         self._operands: list[Operand] = []
         self._taken: set[Place] = set()
         self._loads: dict[int | str, Operand] = {}
@@ -120,9 +122,17 @@ class _Selection:
                 case Op.READ:
                     operand = direct(node.attribute)
                 case Op.CONSTANT:
-                    stored = machine.representation.encode(node.attribute)
-                    operand = direct(Constant(stored)) if hoist else self._load(stored)
+                    operand = self._constant(machine.representation.encode(node.attribute))
+                case Op.STORED:
+                    operand = self._constant(node.attribute)
+                case Op.REDUCE:
+                    below = self._emit(Opcode.BELOW, [*operands, self._constant(field.size)], Kind.FLAG)
+                    beyond = self._constant((OFFSET + 1) * field.size)
+                    less = self._emit(Opcode.SUBTRACT, [*operands, beyond], Kind.FIELD)
+                    operand = self._select(below, operands[0], less)
                 case Op.INPUT:
+                    operand = self._load(node.attribute)
+                case Op.RESIDUE if machine.headroom:
                     operand = self._load(node.attribute)
                 case Op.RESIDUE:  # a port holds less than 2p, which a sum reduces
                     operand = self._emit(Opcode.ADD, [self._load(node.attribute), self._load(0)], Kind.FIELD)
@@ -156,6 +166,9 @@ class _Selection:
         result = Temporary(len(self.instructions), kind or Kind.FLAG)
         self.instructions.append(Instruction(opcode, tuple(operands), result if kind else None, immediate))
         return direct(result)
+
+    def _constant(self, stored: int) -> Operand:
+        return direct(Constant(stored)) if self._hoist else self._load(stored)
 
     def _load(self, source: int | str) -> Operand:
         if source not in self._loads:

@@ -6,7 +6,7 @@ from functools import reduce
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.representation import Scaled
 from curvesmith.field import Field
-from curvesmith.program.block import EFFECTS, Block, Op
+from curvesmith.program.block import EFFECTS, Block, Op, Variable
 from curvesmith.program.builder import Builder, Value
 
 #: Given a node's index, its operands and all earlier values in the new block, its replacement or None.
@@ -16,7 +16,10 @@ Rule = Callable[[Builder, int, Sequence[Value], Sequence[Value]], Value | None]
 _LONGEST_CHAIN = 8
 
 
-def rebuild(block: Block, field: Field, rule: Rule) -> Block:
+def rebuild(
+    block: Block, field: Field, rule: Rule, assigned: Callable[[Variable, Value], Value] | None = None
+) -> Block:
+    """`assigned` may replace the value that a variable takes."""
     builder = Builder(block.name, field)
     values: list[Value] = []
     for index, node in enumerate(block.nodes):
@@ -26,7 +29,7 @@ def rebuild(block: Block, field: Field, rule: Rule) -> Block:
             or builder.emit(node.op, *operands, attribute=node.attribute)
         )
     for variable, index in block.assignments.items():
-        builder[variable] = values[index]
+        builder[variable] = assigned(variable, values[index]) if assigned else values[index]
     return builder.build()
 
 
@@ -117,6 +120,21 @@ def with_chains(block: Block, field: Field, machine: Machine) -> Block:
         return None
 
     return rebuild(block, field, expand)
+
+
+def with_fused_products(block: Block, field: Field) -> Block:
+    """Gives the multiplier the sum or difference that comes before a product; of two, the later."""
+    fused = {Op.ADD: Op.MULTIPLY_SUM, Op.SUBTRACT: Op.MULTIPLY_DIFFERENCE}
+
+    def fuse(builder: Builder, index: int, operands: Sequence[Value], _: Sequence[Value]) -> Value | None:
+        if block.nodes[index].op is Op.MULTIPLY and operands[0] != operands[1]:
+            for other, factor in (operands, reversed(operands)):
+                if factor.node.op in fused:
+                    a, c = (Value(builder, each) for each in factor.node.operands)
+                    return builder.emit(fused[factor.node.op], a, other, c)
+        return None
+
+    return rebuild(block, field, fuse)
 
 
 def squaring_steps(count: int, machine: Machine) -> list[int]:

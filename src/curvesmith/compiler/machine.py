@@ -33,6 +33,8 @@ class Opcode(Enum):
     FROBENIUS_OF_SUM = "frobenius_of_sum"
     ENTER_BASIS = "enter_basis"
     LEAVE_BASIS = "leave_basis"
+    MULTIPLY_SUM = "multiply_sum"
+    MULTIPLY_DIFFERENCE = "multiply_difference"
     LOGIC = "logic"
     REPORT = "report"
     RECODE = "recode"
@@ -51,6 +53,7 @@ CONTROL_OPCODES = (
     Opcode.IS_OPERATION,
 )
 FIELD_OPCODES = tuple(opcode for opcode in Opcode if opcode not in CONTROL_OPCODES)
+PRODUCTS = (Opcode.MULTIPLY, Opcode.MULTIPLY_SUM, Opcode.MULTIPLY_DIFFERENCE)
 
 #: Instructions that share hidden state run in program order, each after the last one's interval.
 STREAMS: Mapping[Opcode, str] = {
@@ -84,7 +87,8 @@ class Unit:
 class Machine:
     """Field units come first in `units`. Units that share an opcode have the same timing for it.
 
-    A lane is a pair of register read ports. `powers` are the counts that one Frobenius map can have.
+    A lane is a read port for each operand. `powers` are the counts that one Frobenius map can have.
+    Registers have `headroom` bits more than the field; with none, every value is fully reduced.
     """
 
     units: tuple[Unit, ...]
@@ -93,6 +97,7 @@ class Machine:
     ports: int = 1
     forwarding: bool = False
     powers: Sequence[int] = ()
+    headroom: int = 0
 
     @cached_property
     def able(self) -> Mapping[Opcode, tuple[int, ...]]:
@@ -105,6 +110,11 @@ class Machine:
     @property
     def field_units(self) -> tuple[Unit, ...]:
         return tuple(unit for unit in self.units if unit.lane is not None)
+
+    @property
+    def operands(self) -> str:
+        """The names of a lane's read ports."""
+        return "abc" if self.able[Opcode.MULTIPLY_SUM] else "ab"
 
     def timing(self, opcode: Opcode) -> Timing:
         return self.units[self.able[opcode][0]].timings[opcode]

@@ -146,8 +146,7 @@ class Layout:
                     "for a load: x_i, y_i or a constant; for a squarer, the count",
                 ),
                 ("offset", flag, "a flag register whose value is added to `source`"),
-                ("a", operand, "first operand"),
-                ("b", operand, "second operand"),
+                *((name, operand, f"operand {name}") for name in machine.operands),
             ],
         )
         self.write = Record(

@@ -4,10 +4,12 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from curvesmith.compiler.bounds import OFFSET
 from curvesmith.compiler.encode import Microcode
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.microword import Fields, Flow
 from curvesmith.errors import CheckError
+from curvesmith.field import Field
 from curvesmith.program.arithmetic import logic, operations
 from curvesmith.program.block import DigitField, Kind, Op, Scalar, Status
 from curvesmith.program.digits import DigitCursor
@@ -16,6 +18,8 @@ from curvesmith.program.structure import Program
 
 #: Cycles outside the microcode: one to fetch the first word, and one to execute the last.
 PIPELINE_CYCLES = 2
+
+_FUSED = {Opcode.MULTIPLY_SUM: Opcode.ADD, Opcode.MULTIPLY_DIFFERENCE: Opcode.SUBTRACT}
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,29 @@ class Model:
             Opcode.BELOW: lambda a, b: a < b,
             Opcode.INVERT: lambda a, _: code.encode(plain[Op.INVERT](code.decode(a))),
         }
+        if machine.headroom:
+            self.arithmetic = {**self.arithmetic, **_lazy_arithmetic(field, machine)}
 
     def run(self, k: int, x: int, y: int, operation: int = 0) -> Run:
         """`operation` is the value of `op_i`."""
         return _Job(self, k, x, y, operation).run()
+
+
+def _lazy_arithmetic(field: Field, machine: Machine) -> Mapping[Opcode, Callable[[int, int], int]]:
+    """The hardware may return either of two numbers for a product. Here, odd ones get the larger."""
+    p, size = field.size, 1 << field.bits + machine.headroom
+
+    def multiply(a: int, b: int) -> int:
+        if max(a, b) > p << machine.headroom:
+            raise CheckError("a multiplier is given an operand that is too large for it")
+        product = machine.representation.multiply(a, b)
+        return product + product % 2 * p
+
+    return {
+        Opcode.MULTIPLY: multiply,
+        Opcode.ADD: lambda a, b: (a + b) % size,
+        Opcode.SUBTRACT: lambda a, b: (a - b + OFFSET * p) % size,
+    }
 
 
 class _Job:
@@ -121,6 +144,8 @@ class _Job:
         if opcode in (Opcode.FROBENIUS, Opcode.FROBENIUS_OF_SUM):
             b = issue["source"] + self._flags[issue["offset"]]
         due = self._occupy(unit, opcode)
+        if opcode in _FUSED:
+            a, opcode = self._model.arithmetic[_FUSED[opcode]](a, self._read(issue["c"])), Opcode.MULTIPLY
         if opcode is Opcode.LOAD:
             self._results[unit, due] = self._sources[issue["source"]]
         elif opcode is not Opcode.OUTPUT:

@@ -9,10 +9,12 @@ from curvesmith.compiler.units.binary import (
     XorAdder,
 )
 from curvesmith.compiler.units.digits import digit_unit
-from curvesmith.compiler.units.module import Module
+from curvesmith.compiler.units.folding import plan_folding
+from curvesmith.compiler.units.module import Module, Multiplier, words
 from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
 from curvesmith.compiler.units.processor import Processor
-from curvesmith.design.model import Design
+from curvesmith.compiler.units.tiled import LazyAdder, TiledMultiplier
+from curvesmith.design.model import Design, MultiplierDesign
 from curvesmith.errors import InputError
 from curvesmith.field import BinaryField, PrimeField
 from curvesmith.program.structure import Program
@@ -34,28 +36,61 @@ def processor(design: Design, program: Program, *, halving: bool = True) -> Proc
     else:
         groups = _prime_units(design, PrimeField(field.size), halving)
     digits = digit_unit(program.digits, design.recoder.steps)
-    return Processor(groups, digits, registers.lanes, registers.write_ports, registers.forwarding)
+    headroom = design.multiplier.headroom if design.multiplier.kind == "tiled" else 0
+    return Processor(groups, digits, registers.lanes, registers.write_ports, registers.forwarding, headroom)
 
 
 def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
     wanted = design.multiplier
-    if wanted.kind not in (None, "carry-save") or design.inversion == "itoh-tsujii":
+    if wanted.kind not in (None, "carry-save", "tiled") or design.inversion == "itoh-tsujii":
         raise InputError(
             "this design has units for binary fields, and the curve is over a prime field; "
             "use preset prime-logic, or give the curve alone"
         )
-    multiplier = CarrySaveMultiplier(field, min(wanted.digit, field.bits), min(wanted.word, field.bits))
-    adder = WordSerialAdder(field, min(design.adder.word, field.bits), halving)
+    multiplier: Multiplier = CarrySaveMultiplier(
+        field, min(wanted.digit, field.bits), min(wanted.word, field.bits)
+    )
+    adder: Module = WordSerialAdder(field, min(design.adder.word, field.bits), halving)
+    if wanted.kind == "tiled":
+        multiplier, adder = _tiled(wanted, field), LazyAdder(field.bits + wanted.headroom, design.adder.word)
     groups: Groups = [(multiplier, wanted.count), (adder, design.adder.count)]
     if design.inversion != "fermat":
         word = min(design.inverter.word, field.bits)
-        groups.append((DivstepInverter(field, word, multiplier.representation.factor), 1))
+        groups.append((DivstepInverter(field, word, multiplier.representation.encode(1)), 1))
     return groups
+
+
+def _tiled(wanted: MultiplierDesign, field: PrimeField) -> TiledMultiplier:
+    """The fastest within the budget of DSP blocks, and of those the smallest."""
+    bits = field.bits + wanted.headroom
+    folding = None if wanted.reduction == "montgomery" else plan_folding(field.p, 2 * bits, wanted.word)
+    if wanted.reduction == "folding" and not folding:
+        raise InputError(
+            "this prime is not a power of two less a few other powers of two, so shifts and adds cannot "
+            'reduce by it; set multiplier.reduction = "auto"'
+        )
+    tile = min(wanted.tile, bits - 1)
+    shapes = (
+        TiledMultiplier(field, wanted.headroom, tile, rows, passes, wanted.word, folding, wanted.fused)
+        for rows in range(1, min(wanted.rows, (bits - 1) // tile) + 1)
+        for passes in range(1, words(bits + wanted.headroom, tile) + 2)
+    )
+    possible = [shape for shape in shapes if shape.guard <= shape.digit]
+    if not possible:
+        raise InputError(f"a tile of {tile} bits is too small for this field; raise multiplier.tile")
+    if (least := min(shape.dsps for shape in possible)) > wanted.dsps:
+        raise InputError(
+            f"a multiplier for this prime needs {least} DSP blocks or more; raise multiplier.dsps"
+        )
+    return min(
+        (shape for shape in possible if shape.dsps <= wanted.dsps),
+        key=lambda shape: (shape.steps * shape.passes, shape.rows, shape.dsps),
+    )
 
 
 def _binary_units(design: Design, field: BinaryField) -> Groups:
     wanted = design.multiplier
-    if wanted.kind == "carry-save" or design.inversion == "unit":
+    if wanted.kind in ("carry-save", "tiled") or design.inversion == "unit":
         raise InputError(
             "this design has units for prime fields, and the curve is over a binary field; "
             "use preset binary-ladder, or give the curve alone"

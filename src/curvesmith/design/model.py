@@ -10,6 +10,7 @@ MOST_UNITS = 64
 
 Count = Annotated[int, Field(ge=1, le=MOST_UNITS)]
 Bits = Annotated[int, Field(ge=1, le=1024)]
+Memory = Literal["logic", "block"]
 
 
 class Section(BaseModel):
@@ -17,12 +18,18 @@ class Section(BaseModel):
 
 
 class MultiplierDesign(Section):
-    kind: Literal["carry-save", "digit-serial", "karatsuba", "normal-basis"] | None = None
+    kind: Literal["carry-save", "tiled", "digit-serial", "karatsuba", "normal-basis"] | None = None
     count: Count = 4
     digit: Bits = 1
     word: Bits = 64
     stages: Annotated[int, Field(ge=1, le=5)] = 3
     leaf: Annotated[int, Field(ge=2, le=1024)] = 11
+    dsps: Annotated[int, Field(ge=1, le=4096)] = 16
+    rows: Count = MOST_UNITS
+    tile: Annotated[int, Field(ge=4, le=64)] = 17
+    reduction: Literal["auto", "montgomery", "folding"] = "auto"
+    headroom: Annotated[int, Field(ge=3, le=16)] = 6
+    fused: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -61,6 +68,11 @@ class RegisterDesign(Section):
     lanes: Count = 1
     write_ports: Count = 1
     forwarding: bool = False
+    memory: Memory = "logic"
+
+
+class MicrocodeDesign(Section):
+    memory: Memory = "logic"
 
 
 class FormulaDesign(Section):
@@ -92,6 +104,7 @@ class Design(Section):
     squarer: SquarerDesign = SquarerDesign()
     recoder: RecoderDesign = RecoderDesign()
     registers: RegisterDesign = RegisterDesign()
+    microcode: MicrocodeDesign = MicrocodeDesign()
     formulas: FormulaDesign = FormulaDesign()
     scheduler: SchedulerDesign = SchedulerDesign()
 

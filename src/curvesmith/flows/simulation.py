@@ -13,6 +13,7 @@ from curvesmith.design.vectors import Vector, expected, is_right
 from curvesmith.errors import InputError, ToolError
 from curvesmith.files import MARK, check_replaceable, replacing
 from curvesmith.flows.cache import workspace
+from curvesmith.flows.netlist import Netlist
 from curvesmith.flows.simulators import SIMULATORS, VECTORS, WAVES
 from curvesmith.flows.tools import execute
 from curvesmith.program.block import Status
@@ -49,9 +50,12 @@ def simulate(
     *,
     simulator: str = "cxxrtl",
     waves: str | PathLike[str] | None = None,
+    netlist: bool = False,
 ) -> Simulation:
-    """The simulator's build is cached, so only a bundle's first simulation waits for a compiler."""
+    """With `netlist`, the core is synthesised first. Builds are cached, so only the first run waits."""
     bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    if netlist:
+        bundle = Netlist(bundle.folder, bundle.manifest)
     if simulator not in SIMULATORS:
         similar = curvesmith.nearest(simulator, SIMULATORS) or list(SIMULATORS)
         raise InputError(f"there is no simulator '{simulator}'; try {', '.join(similar)}")

@@ -92,9 +92,6 @@ class Op(Enum):
     MULTIPLY = auto()
     FROBENIUS = auto()  # in a binary field, the number of squarings
     FROBENIUS_BY = auto()  # the same, with that number as an operand
-    FROBENIUS_OF_SUM = auto()  # lowering adds these three
-    ENTER_BASIS = auto()
-    LEAVE_BASIS = auto()
     INVERT = auto()  # the inverse of zero is zero
     IS_ZERO = auto()
     EQUAL = auto()
@@ -106,6 +103,16 @@ class Op(Enum):
     DIGIT = auto()  # the DigitField
     REPORT = auto()  # the Status, which stays if the flag is set and none was reported before
     OUTPUT = auto()  # releases x and y, if no status was reported
+
+    # Only lowering adds these.
+    FROBENIUS_OF_SUM = auto()
+    ENTER_BASIS = auto()
+    LEAVE_BASIS = auto()
+    MULTIPLY_SUM = auto()  # (a + c)·b
+    MULTIPLY_DIFFERENCE = auto()  # (a − c)·b
+    STORED = auto()  # the number that a register holds, which may be more than the modulus
+    REDUCE = auto()  # from below 2p to below p
+    BELOW = auto()
 
 
 _FIELD, _FLAG = Kind.FIELD, Kind.FLAG
@@ -128,6 +135,11 @@ SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
     Op.FROBENIUS_OF_SUM: ((_FIELD, _FIELD), _FIELD),
     Op.ENTER_BASIS: ((_FIELD,), _FIELD),
     Op.LEAVE_BASIS: ((_FIELD,), _FIELD),
+    Op.MULTIPLY_SUM: ((_FIELD, _FIELD, _FIELD), _FIELD),
+    Op.MULTIPLY_DIFFERENCE: ((_FIELD, _FIELD, _FIELD), _FIELD),
+    Op.STORED: ((), _FIELD),
+    Op.REDUCE: ((_FIELD,), _FIELD),
+    Op.BELOW: ((_FIELD, _FIELD), _FLAG),
     Op.INVERT: ((_FIELD,), _FIELD),
     Op.IS_ZERO: ((_FIELD,), _FLAG),
     Op.EQUAL: ((_FIELD, _FIELD), _FLAG),

@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 
 from curvesmith.compiler.lower import small_ratio
-from curvesmith.compiler.machine import FIELD_OPCODES, Machine, Opcode, Timing, Unit
+from curvesmith.compiler.machine import FIELD_OPCODES, PRODUCTS, Machine, Opcode, Timing, Unit
 from curvesmith.compiler.representation import Scaled
 from curvesmith.compiler.schedule.checker import check_schedule
 from curvesmith.compiler.schedule.search import Effort, Setting, plan_block
@@ -151,7 +151,7 @@ def _least_depth(block: Block, field: Field) -> int:
 
 def _machine(field: Field, multipliers: int) -> Machine:
     product = {Opcode.MULTIPLY: Timing(_PRODUCT_CYCLES, _PRODUCT_CYCLES)}
-    linear = dict.fromkeys(set(FIELD_OPCODES) - {Opcode.MULTIPLY, Opcode.INVERT}, Timing(1, 1))
+    linear = dict.fromkeys(set(FIELD_OPCODES) - {*PRODUCTS, Opcode.INVERT}, Timing(1, 1))
     timings = [product] * multipliers + [linear] * _ADDERS
     units = tuple(Unit(f"unit{index}", each, index, index) for index, each in enumerate(timings))
     return Machine(units, Scaled(field), len(units), len(units), forwarding=True, powers=(1,))

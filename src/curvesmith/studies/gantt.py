@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from curvesmith.compiler.machine import Opcode
+from curvesmith.compiler.machine import PRODUCTS, Opcode
 from curvesmith.design import Core
 from curvesmith.errors import InputError
 from curvesmith.files import MARK, replacing
@@ -81,7 +81,7 @@ def block_chart(title: str, rows: list[dict[str, Any]]) -> Any:
 
 
 def _kind(opcode: Opcode) -> str:
-    return {Opcode.MULTIPLY: "product", Opcode.INVERT: "inverse"}.get(
+    return {**dict.fromkeys(PRODUCTS, "product"), Opcode.INVERT: "inverse"}.get(
         opcode, "linear" if opcode in _SUMS else "other"
     )
 

@@ -47,7 +47,7 @@ module curvesmith_core (
       .verdict_i   (word.verdict),
       .comparison_i(comparison),
       .operation_i (op_i),  // if several operations
-      .operation_i (3'd0),  // if one operation
+      .operation_i (3'd0),  // unless several operations
       .k_i,
       .flags_o     (flags),
       .status_o

@@ -1,6 +1,6 @@
 // The field units and their registers.
 //
-// Each unit takes its operands from one lane (two read ports) and returns its result through one
+// Each unit takes its operands from one lane (a read port for each) and returns its result through one
 // write port; the package says which. A unit captures its operands in the cycle of its start, and
 // its result is valid in one known cycle, in which the microcode writes it.
 module curvesmith_datapath (
@@ -19,15 +19,17 @@ module curvesmith_datapath (
     output logic                    [curvesmith_pkg::FieldBits-1:0] x_o,
     output logic                    [curvesmith_pkg::FieldBits-1:0] y_o
 );
-  localparam int Bits = curvesmith_pkg::FieldBits;
+  localparam int FieldBits = curvesmith_pkg::FieldBits;
+  localparam int Bits = curvesmith_pkg::RegisterBits;
+  localparam int Operands = curvesmith_pkg::Operands;
   localparam int AddressBits = curvesmith_pkg::AddressBits;
   localparam int UnitBits = curvesmith_pkg::UnitBits;
   localparam int Units = curvesmith_pkg::Units;
   localparam int Lanes = curvesmith_pkg::Lanes;
   localparam int Ports = curvesmith_pkg::WritePorts;
 
-  logic [2*Lanes*AddressBits-1:0] read_addresses;
-  logic [2*Lanes*Bits-1:0] read_data;
+  logic [Operands*Lanes*AddressBits-1:0] read_addresses;
+  logic [Operands*Lanes*Bits-1:0] read_data;
   logic [Ports-1:0] write;
   logic [Ports*AddressBits-1:0] write_addresses;
   logic [Ports*Bits-1:0] write_data;
@@ -46,7 +48,7 @@ module curvesmith_datapath (
         .flags_i,
         .op_o       (op),
         .source_o   (source),
-        .addresses_o(read_addresses[2*l*AddressBits+:2*AddressBits])
+        .addresses_o(read_addresses[Operands*l*AddressBits+:Operands*AddressBits])
     );
 
     logic unused_by_some_units;
@@ -65,7 +67,7 @@ module curvesmith_datapath (
 
     assign issue = g_lane[Lane].issue;
     assign due = writes_i[Port*curvesmith_pkg::WriteBits+:curvesmith_pkg::WriteBits];
-    assign {b, a} = read_data[2*Lane*Bits+:2*Bits];
+    assign {b, a} = read_data[Operands*Lane*Bits+:2*Bits];
     assign offered = due_q ? result : '0;
 
     always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -82,8 +84,8 @@ module curvesmith_datapath (
           .load_i  (start_q),
           .store_i (start_q && g_lane[Lane].op == curvesmith_pkg::OpOutput && release_i),
           .source_i(g_lane[Lane].source),
-          .a_i     (a),
-          .b_i     (b),
+          .a_i     (a[FieldBits-1:0]),
+          .b_i     (b[FieldBits-1:0]),
           .x_i,
           .y_i,
           .result_o(result),
@@ -96,8 +98,10 @@ module curvesmith_datapath (
           .clk_i,
           .rst_ni,
           .start_i  (start_q),
+          .op_i     (g_lane[Lane].op),  // if fused
           .a_i      (a),
           .b_i      (b),
+          .c_i      (read_data[(Operands*Lane+2)*Bits+:Bits]),  // if fused
           .modulus_i(curvesmith_pkg::Modulus),
           .result_o (result)
       );
@@ -130,34 +134,30 @@ module curvesmith_datapath (
       );
       assign verdicts[u] = 1'b0;
     end else begin : g_inverter
+      logic [FieldBits-1:0] inverse;
+      assign result = Bits'(inverse);
+
       curvesmith_inverter u_inverter (
           .clk_i,
           .rst_ni,
           .start_i  (start_q),
-          .a_i      (a),
+          .a_i      (a[FieldBits-1:0]),
           .modulus_i(curvesmith_pkg::Modulus),
-          .result_o (result)
+          .result_o (inverse)
       );
       assign verdicts[u] = 1'b0;
     end
 
     logic unused_fields;
-    assign unused_fields = ^{issue, due, b};
+    assign unused_fields = ^{issue, due, a, b};
   end
 
   assign comparison_o = |verdicts;
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
     curvesmith_pkg::write_t due;
-    logic write_q;
-    logic [AddressBits-1:0] address_q;
 
     assign due = writes_i[p*curvesmith_pkg::WriteBits+:curvesmith_pkg::WriteBits];
-
-    always_ff @(posedge clk_i) begin
-      write_q   <= decode_i && due.unit != '0;
-      address_q <= due.address;
-    end
 
     // At most one unit of a port offers a result in a cycle, so an OR selects it.
     for (genvar u = 1; u <= Units; u++) begin : g_merge
@@ -170,8 +170,8 @@ module curvesmith_datapath (
       end
     end
 
-    assign write[p] = write_q;
-    assign write_addresses[p*AddressBits+:AddressBits] = address_q;
+    assign write[p] = decode_i && due.unit != '0;
+    assign write_addresses[p*AddressBits+:AddressBits] = due.address;
     assign write_data[p*Bits+:Bits] = g_merge[Units].data;
   end
 
@@ -180,14 +180,14 @@ module curvesmith_datapath (
       .Depth      (curvesmith_pkg::Registers),
       .AddressBits(AddressBits),
       .Writes     (Ports),
-      .Reads      (2 * Lanes),
+      .Reads      (Operands * Lanes),
       .Forwarding (curvesmith_pkg::Forwarding)
   ) u_registers (
       .clk_i,
       .write_i          (write),
       .write_addresses_i(write_addresses),
-      .write_data_i     (write_data),
       .read_addresses_i (read_addresses),
+      .write_data_i     (write_data),
       .read_data_o      (read_data)
   );
 endmodule

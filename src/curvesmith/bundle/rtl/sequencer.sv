@@ -28,7 +28,6 @@ module curvesmith_sequencer (
   localparam int FrameBits = 1 + RepeatBits + 2 * AddressBits;
   localparam int StackBits = curvesmith_pkg::CallDepth * FrameBits;
 
-  curvesmith_pkg::word_t word_d, word_q;
   curvesmith_pkg::flow_t flow;
   logic [AddressBits-1:0] address, following_q;
   logic [PauseBits-1:0] elapsed_q;
@@ -36,8 +35,7 @@ module curvesmith_sequencer (
   frame_t top, called, repeated;
   logic running_q, draining_q, condition, leave, fetch;
 
-  assign word_o = word_q;
-  assign flow = word_q.flow;
+  assign flow = word_o.flow;
   assign top = stack_q[FrameBits-1:0];
   assign condition = flags_i[flow.condition*curvesmith_pkg::FlagStride];
   assign leave = running_q && elapsed_q == flow.pause;
@@ -56,8 +54,10 @@ module curvesmith_sequencer (
   end
 
   curvesmith_microcode u_microcode (
+      .clk_i,
+      .fetch_i  (fetch),
       .address_i(address),
-      .word_o   (word_d)
+      .word_o
   );
 
   assign called   = {flow.repeats != '0, flow.repeats, flow.target, following_q};
@@ -65,10 +65,7 @@ module curvesmith_sequencer (
 
   always_ff @(posedge clk_i) begin
     elapsed_q <= fetch ? '0 : elapsed_q + 1'b1;
-    if (fetch) begin
-      word_q      <= word_d;
-      following_q <= address + 1'b1;
-    end
+    if (fetch) following_q <= address + 1'b1;
     if (leave && flow.kind == curvesmith_pkg::FlowCall) begin
       stack_q <= StackBits'({stack_q, called});
     end else if (leave && flow.kind == curvesmith_pkg::FlowReturn) begin

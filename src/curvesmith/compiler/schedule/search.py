@@ -6,9 +6,10 @@ from functools import cached_property, lru_cache
 from random import Random
 
 from curvesmith.compiler.associate import Form, associated, choices
+from curvesmith.compiler.bounds import with_reductions
 from curvesmith.compiler.instructions import Instruction, select_instructions
-from curvesmith.compiler.lower import with_chains
-from curvesmith.compiler.machine import Machine, Opcode
+from curvesmith.compiler.lower import with_chains, with_fused_products
+from curvesmith.compiler.machine import PRODUCTS, Machine, Opcode
 from curvesmith.compiler.schedule.listing import Priority, list_schedule, modulo_schedule
 from curvesmith.compiler.schedule.problem import Problem, Schedule
 from curvesmith.field import Field
@@ -20,7 +21,8 @@ class Setting:
     """A block, and what its place in the program allows.
 
     `looped` blocks keep their constants in registers. A block that is the whole body of one loop
-    may be `pipelined`; `condition` is then that loop's flag, if it has one.
+    may be `pipelined`; `condition` is then that loop's flag, if it has one. `bounds` are those of
+    the block's variables, on a machine with headroom.
     """
 
     block: Block
@@ -29,6 +31,7 @@ class Setting:
     looped: bool = False
     pipelined: bool = False
     condition: Variable | None = None
+    bounds: tuple[tuple[Variable, int], ...] = ()
 
     @cached_property
     def _identity(self) -> Hashable:
@@ -37,7 +40,8 @@ class Setting:
             (unit.name, tuple(unit.timings.items()), unit.lane, unit.port) for unit in machine.units
         )
         work = block.nodes, tuple(block.assignments.items()), self.looped, self.pipelined, self.condition
-        return work, units, machine.representation, machine.forwarding, tuple(machine.powers)
+        registers = machine.representation, machine.forwarding, machine.headroom, self.bounds
+        return work, units, registers, tuple(machine.powers)
 
     def __eq__(self, other: object) -> bool:
         """Settings with the same work on the same machine have the same plan, in whatever design."""
@@ -46,9 +50,17 @@ class Setting:
     def __hash__(self) -> int:
         return hash(self._identity)
 
+    def arithmetic(self, form: Form) -> Block:
+        """The block in that form, with only operations that the machine has."""
+        block = with_chains(associated(self.block, form, self.field, self.machine), self.field, self.machine)
+        if self.machine.headroom:
+            return with_reductions(block, self.field, self.machine, dict(self.bounds))
+        return block
+
     def instructions(self, form: Form) -> list[Instruction]:
-        block = associated(self.block, form, self.field, self.machine)
-        block = with_chains(block, self.field, self.machine)
+        block = self.arithmetic(form)
+        if self.machine.able[Opcode.MULTIPLY_SUM]:
+            block = with_fused_products(block, self.field)
         return select_instructions(block, self.field, self.machine, hoist=self.looped)
 
     def problem(self, form: Form) -> Problem:
@@ -97,7 +109,7 @@ def levels(instructions: Sequence[Instruction], schedule: Schedule, machine: Mac
     """The longest series of products in which each starts as, or after, the one before it ends."""
     count = free = 0
     for start in sorted(
-        s for s, i in zip(schedule.starts, instructions, strict=True) if i.opcode is Opcode.MULTIPLY
+        s for s, i in zip(schedule.starts, instructions, strict=True) if i.opcode in PRODUCTS
     ):
         if start >= free:
             count, free = count + 1, start + machine.timing(Opcode.MULTIPLY).latency - 1
@@ -181,7 +193,7 @@ class _Search:
 
     def _consider(self, form: Form, problem: Problem, schedule: Schedule) -> None:
         def cost(problem: Problem, schedule: Schedule) -> tuple[int, int]:
-            return schedule.cycles, sum(each.opcode is Opcode.MULTIPLY for each in problem.instructions)
+            return schedule.cycles, sum(each.opcode in PRODUCTS for each in problem.instructions)
 
         if cost(problem, schedule) <= cost(self.problem, self.schedule):
             self.form, self.problem, self.schedule = form, problem, schedule

@@ -45,7 +45,15 @@ class Module(ABC):
 
     role: ClassVar[str]
     kind: ClassVar[str]
-    parts: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def features(self) -> frozenset[str]:
+        """The optional lines of the RTL that it needs, in itself and in the processor."""
+        return frozenset()
 
     @property
     def parameters(self) -> Parameters:

@@ -19,6 +19,7 @@ class Processor:
     lanes: int = 1
     ports: int = 1
     forwarding: bool = False
+    headroom: int = 0
 
     def count(self, role: str) -> int:
         return sum(count for module, count in self.groups if module.role == role)
@@ -39,7 +40,9 @@ class Processor:
         powers = [
             power for module, _ in self.groups if isinstance(module, Squarer) for power in module.powers
         ]
-        return Machine(tuple(units), code, max(lanes) + 1, max(ports) + 1, self.forwarding, powers)
+        return Machine(
+            tuple(units), code, max(lanes) + 1, max(ports) + 1, self.forwarding, powers, self.headroom
+        )
 
     @staticmethod
     def _share(count: int, units: Sequence[Mapping[Opcode, Timing]]) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from curvesmith.compiler.machine import Opcode
 from curvesmith.compiler.units.binary import KaratsubaMultiplier, NormalBasisMultiplier
 from curvesmith.compiler.units.module import Module, words
+from curvesmith.compiler.units.tiled import TiledMultiplier
 from curvesmith.design import Core
 
 #: A design whose estimate is over a limit by less than this factor may still fit.
@@ -25,6 +26,9 @@ _WEIGHTS: Mapping[str, float] = {
     "xor": 1.3,
     "polynomial": 1.3,
     # These are judged from the RTL, and not fitted.
+    "tiled": 4.0,
+    "tiled array": 1.1,
+    "lazy": 3.0,
     "karatsuba": 2.0,
     "karatsuba array": 0.7,
     "normal_basis": 3.0,
@@ -47,8 +51,18 @@ def estimated_luts(core: Core, target: str) -> int:
     machine = core.compilation.machine
     logic = sum(_WEIGHTS.get(term, 1.0) * amount for term, amount in _terms(core))
     # Each write port has a bank, with a copy for each read port.
-    copies = machine.ports * 2 * machine.lanes * words(core.compilation.microcode.registers, depth)
+    copies = (
+        machine.ports
+        * len(machine.operands)
+        * machine.lanes
+        * words(core.compilation.microcode.registers, depth)
+    )
     return round(scale * logic + copies * core.curve.field_bits * bit_cost)
+
+
+def estimated_dsps(core: Core) -> int:
+    groups = core.processor.groups
+    return sum(module.dsps * count for module, count in groups if isinstance(module, TiledMultiplier))
 
 
 def _terms(core: Core) -> list[tuple[str, float]]:
@@ -69,6 +83,9 @@ def _terms(core: Core) -> list[tuple[str, float]]:
 
 def _partial_products(multiplier: Module, bits: int) -> float:
     """The one-bit products that it forms in a cycle."""
+    if isinstance(multiplier, TiledMultiplier):  # for this kind, the bits of its adders
+        fold = multiplier.folding.adder_bits if multiplier.folding else 0
+        return fold + 2 * multiplier.rows * bits * (1 if multiplier.folding else 3)
     if isinstance(multiplier, KaratsubaMultiplier):
         leaves = 1
         while bits > multiplier.leaf:

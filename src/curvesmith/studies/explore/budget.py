@@ -21,17 +21,29 @@ _MOST_SYNTHESES = 6
 # Prime digits stop at 8: each bit adds a row of adders to the critical path, which cycles do not show.
 _PRIME: list[Grid] = [
     {
+        "multiplier.kind": ["carry-save"],
         "multiplier.count": [1, 2, 3, 4, 5, 6, 8],
         "multiplier.digit": [1, 2, 4, 8],
         "adder.count": [1, 2],
         "inversion": ["fermat", "unit"],
     },
     {
+        "multiplier.kind": ["carry-save"],
         "multiplier.count": [1, 2],
         "multiplier.word": [16, 32],
         "adder.count": [1],
         "adder.word": [16, 32],
         "inversion": ["fermat"],
+    },
+    {
+        "multiplier.kind": ["tiled"],
+        "multiplier.count": [1],
+        "multiplier.dsps": [4, 8, 12, 16, 24, 32, 48, 64, 96, 144],
+        "multiplier.word": [90],
+        "adder.count": [1],
+        "adder.word": [90],
+        "inversion": ["fermat"],
+        "registers.forwarding": [False, True],
     },
 ]
 _PORTS: list[Grid] = [
@@ -131,7 +143,7 @@ def _corrected(row: Row, tried: Sequence[Row]) -> Row:
         return row
     nearest = min(measured, key=lambda other: abs(log(other.modelled_luts / row.modelled_luts)))
     scale = row.modelled_luts / nearest.modelled_luts
-    return replace(row, modelled_luts=round(nearest.luts * scale), dsps=int((nearest.dsps or 0) * scale))
+    return replace(row, modelled_luts=round(nearest.luts * scale))
 
 
 def _refusal(tried: Sequence[Row], limits: Limits) -> CheckError | ToolError:

@@ -13,7 +13,7 @@ from curvesmith.studies.explore.sweep import Limits, Sweep
 class Row:
     """A design that compiles. Counts are those of a typical job, and `chart` is its packed schedule.
 
-    The figures with defaults come from tools. `cause` is "check" or "tool" if there was a `problem`.
+    The figures that may be None come from tools. `cause` is "check" or "tool" if there was a `problem`.
     """
 
     candidate: Candidate
@@ -32,6 +32,7 @@ class Row:
     modelled_luts: int
     chart: str
     tools: tuple[str, ...]
+    modelled_dsps: int = 0
     simulated_cycles: int | None = None
     synthesised_luts: int | None = None
     ffs: int | None = None
@@ -52,6 +53,10 @@ class Row:
         return self.synthesised_luts or self.modelled_luts
 
     @property
+    def dsp_blocks(self) -> int:
+        return self.modelled_dsps if self.dsps is None else self.dsps
+
+    @property
     def time_us(self) -> float | None:
         return round(self.cycles / self.fmax_mhz, 3) if self.fmax_mhz else None
 
@@ -59,7 +64,7 @@ class Row:
         """`margin` widens the limit on LUTs."""
         return (
             (limits.luts is None or self.luts <= limits.luts * margin)
-            and (limits.dsps is None or (self.dsps or 0) <= limits.dsps)
+            and (limits.dsps is None or self.dsp_blocks <= limits.dsps)
             and (self.constant_time or not limits.constant_time)
         )
 
@@ -80,7 +85,7 @@ def front(rows: Iterable[Row], delay: Callable[[Row], float] = lambda row: row.c
     """
 
     def costs(row: Row) -> tuple[float, ...]:
-        return delay(row), row.luts, row.dsps or 0, not row.constant_time, row.recoding_excluded
+        return delay(row), row.luts, row.dsp_blocks, not row.constant_time, row.recoding_excluded
 
     fronts: dict[str, list[tuple[Row, tuple[float, ...]]]] = {}
     for row in sorted(rows, key=lambda row: (row.curve, costs(row))):

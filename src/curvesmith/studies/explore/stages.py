@@ -15,7 +15,7 @@ from typing import Any
 
 import curvesmith
 from curvesmith.bundle import build
-from curvesmith.compiler.machine import Opcode
+from curvesmith.compiler.machine import PRODUCTS, Opcode
 from curvesmith.design import Core
 from curvesmith.design.core import Cycles
 from curvesmith.design.vectors import random_vectors
@@ -23,7 +23,7 @@ from curvesmith.errors import CheckError, CurvesmithError, InputError, ToolError
 from curvesmith.flows import simulate, synthesise
 from curvesmith.flows.cache import digest, workspace
 from curvesmith.flows.tools import CXX, IVERILOG, NEXTPNR, VERILATOR, YOSYS, time_limit
-from curvesmith.studies.explore.area import estimated_luts
+from curvesmith.studies.explore.area import estimated_dsps, estimated_luts
 from curvesmith.studies.explore.candidate import Candidate
 from curvesmith.studies.gantt import main_bars
 
@@ -100,7 +100,8 @@ def modelled(core: Core, target: str) -> Figures:
         slack += runs[block] * (plan.schedule.cycles - plan.lower_bound)
         for instruction in plan.instructions:
             operations[instruction.opcode.value] += runs[block]
-    busy = operations[Opcode.MULTIPLY.value] * compilation.machine.timing(Opcode.MULTIPLY).interval
+    products = sum(operations[opcode.value] for opcode in PRODUCTS)
+    busy = products * compilation.machine.timing(Opcode.MULTIPLY).interval
     bars = json.dumps(main_bars(_Ranked(**vars(core))), separators=(",", ":")).encode()
     return {
         "curve": core.curve.name,
@@ -109,12 +110,13 @@ def modelled(core: Core, target: str) -> Figures:
         "modelled_cycles": round(cycles),
         "lower_bound": round(cycles - slack),
         "multiplier_use": round(busy / (cycles * core.processor.count("multiplier")), 4),
-        "products": round(operations[Opcode.MULTIPLY.value]),
+        "products": round(products),
         "sums": round(sum(operations[each.value] for each in (Opcode.ADD, Opcode.SUBTRACT, Opcode.NEGATE))),
         "squarings": round(operations[Opcode.FROBENIUS.value]),
         "inversions": round(operations[Opcode.INVERT.value]),
         "registers": compilation.microcode.registers,
         "modelled_luts": estimated_luts(core, target),
+        "modelled_dsps": estimated_dsps(core),
         "chart": base64.b64encode(zlib.compress(bars)).decode(),
     }
 

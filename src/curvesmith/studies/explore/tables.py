@@ -53,7 +53,7 @@ def records(exploration: Exploration, rows: Iterable[Row] | None = None) -> Iter
             "at_us": time and round(row.luts * time, 1),
             "at2_us": time and round(row.luts * time**2, 1),
             "pareto_us": time and row in routed_pareto,
-            **_picked(row, "modelled_cycles", "modelled_luts", "lower_bound"),
+            **_picked(row, "modelled_cycles", "modelled_luts", "modelled_dsps", "lower_bound"),
             "gap": round(row.modelled_cycles / row.lower_bound - 1, 4),
             **_picked(row, "multiplier_use", "products", "sums", "squarings", "inversions", "registers"),
             "target": exploration.sweep.target,
@@ -121,7 +121,7 @@ def _cells(record: Record, varied: Sequence[str], routed: bool) -> dict[str, str
     cells = {"design": record["design"], "curve": record["curve"]}
     cells |= {key: "" if record[key] is None else str(record[key]) for key in varied}
     cells |= {"cycles": marked("cycles"), "LUTs": marked("luts")}
-    cells["DSPs"] = "" if record["dsps"] is None else f"{record['dsps']} y"
+    cells["DSPs"] = f"{record['modelled_dsps']} m" if record["dsps"] is None else f"{record['dsps']} y"
     if routed:
         spread = "{fmax_mhz:.1f} ({fmax_least:.1f}-{fmax_most:.1f}) r"
         cells["MHz"] = spread.format(**record) if record["fmax_mhz"] else ""

@@ -1,0 +1,175 @@
+"""Lazy reduction: follows the largest number that each register can hold, and reduces only where it must.
+
+On a machine with headroom, a sum is a + b, a difference is a − b + OFFSET·p, and a product is below 2p.
+Nothing may pass 2^headroom·p, no difference may be negative, and comparisons, the inverter and the
+outputs need a value below p. A product with one brings any value below 2p again.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from curvesmith.compiler.lower import rebuild
+from curvesmith.compiler.machine import Machine
+from curvesmith.errors import CheckError
+from curvesmith.field import Field
+from curvesmith.program.block import Block, Kind, Node, Op, Variable
+from curvesmith.program.builder import Builder, Value
+
+#: Enough for a subtrahend that is the sum of two products. A larger one costs a further addition.
+OFFSET = 4
+
+#: The largest number that a variable holds between blocks. One that is not listed stays below 2p.
+Bounds = Mapping[Variable, int]
+
+
+def variable_bounds(blocks: Iterable[Block], field: Field, machine: Machine) -> Bounds:
+    """Bounds that the blocks keep, in whatever order they run, with no reduction for a variable's sake."""
+    bounds: dict[Variable, int] = {}
+    blocks, settled = list(blocks), False
+    while not settled:
+        settled = True
+        for block in blocks:
+            block = rebuild(block, field, _Reductions(block, field, machine, bounds).rule)
+            largest = _Largest(block.nodes, field, machine, bounds)
+            for variable, index in block.assignments.items():
+                if largest[index] > largest.of_variable(variable):
+                    bounds[variable], settled = largest[index], False
+    return bounds
+
+
+def with_reductions(block: Block, field: Field, machine: Machine, bounds: Bounds) -> Block:
+    reductions = _Reductions(block, field, machine, bounds)
+    return rebuild(block, field, reductions.rule, reductions.assigned)
+
+
+def check_bounds(block: Block, field: Field, machine: Machine, bounds: Bounds) -> None:
+    """The proof: if the variables are within their bounds before the block, all is well in it and after."""
+    p, largest = field.size, _Largest(block.nodes, field, machine, bounds)
+    needs = {Op.REDUCE: 2 * p - 1, Op.BELOW: p - 1, Op.INVERT: p - 1, Op.OUTPUT: p - 1}
+    for index, (op, operands, _) in enumerate(block.nodes):
+        if (
+            op in (Op.NEGATE, Op.HALVE, Op.IS_ZERO, Op.EQUAL)
+            or largest[index] > p << machine.headroom
+            or (op is Op.SUBTRACT and largest[operands[1]] > _least(block, operands[0]) + OFFSET * p)
+            or (op in needs and any(largest[operand] > needs[op] for operand in operands))
+        ):
+            raise CheckError(f"block '{block.name}': {op.name} may meet a value that is too large for it")
+    for variable, index in block.assignments.items():
+        if largest[index] > largest.of_variable(variable):
+            raise CheckError(f"block '{block.name}': '{variable}' may pass its bound")
+
+
+def _least(block: Block, index: int) -> int:
+    op, operands, attribute = block.nodes[index]
+    if op is Op.ADD:
+        return sum(
+            attribute for op, _, attribute in (block.nodes[each] for each in operands) if op is Op.STORED
+        )
+    return int(attribute) if op is Op.STORED else 0
+
+
+class _Largest:
+    """The largest stored number of each node, in a list that may still grow."""
+
+    def __init__(self, nodes: Sequence[Node], field: Field, machine: Machine, bounds: Bounds) -> None:
+        self._nodes = nodes
+        self._field = field
+        self._code = machine.representation
+        self._bounds = bounds
+        self._known: list[int] = []
+
+    def of_variable(self, variable: Variable) -> int:
+        return self._bounds.get(variable, 2 * self._field.size - 1)
+
+    def __getitem__(self, index: int) -> int:
+        for node in self._nodes[len(self._known) : index + 1]:
+            self._known.append(self._of_node(node) if node.kind is Kind.FIELD else 0)
+        return self._known[index]
+
+    def _of_node(self, node: Node) -> int:
+        p, operands = self._field.size, [self._known[operand] for operand in node.operands]
+        match node.op:
+            case Op.READ | Op.LOOKUP:
+                return max(map(self.of_variable, node.variables))
+            case Op.CONSTANT:
+                return self._code.encode(node.attribute)
+            case Op.STORED:
+                return int(node.attribute)
+            case Op.INPUT | Op.RESIDUE:
+                return (1 << self._field.bits) - 1
+            case Op.ADD:
+                return sum(operands)
+            case Op.SUBTRACT:
+                return operands[0] + OFFSET * p
+            case Op.SELECT:
+                return max(operands)
+            case Op.MULTIPLY:
+                return 2 * p - 1
+        return p - 1
+
+
+class _Reductions:
+    def __init__(self, block: Block, field: Field, machine: Machine, bounds: Bounds) -> None:
+        self._nodes = block.nodes
+        self._context = field, machine, bounds
+        self._p = field.size
+        self._limit = field.size << machine.headroom
+        self._one = machine.representation.encode(1)
+        self._bounds: _Largest | None = None
+
+    def rule(
+        self, builder: Builder, index: int, operands: Sequence[Value], _: Sequence[Value]
+    ) -> Value | None:
+        match op := self._nodes[index].op:
+            case Op.ADD:
+                return self._sum(*operands)
+            case Op.SUBTRACT:
+                return self._difference(*operands)
+            case Op.NEGATE:
+                return self._difference(_stored(builder, 0), *operands)
+            case Op.IS_ZERO | Op.EQUAL:
+                tested = self._difference(*operands) if op is Op.EQUAL else operands[0]
+                return builder.emit(Op.BELOW, self._reduced(tested), _stored(builder, 1))
+            case Op.INVERT | Op.OUTPUT:
+                return builder.emit(op, *map(self._reduced, operands))
+        return None
+
+    def assigned(self, variable: Variable, value: Value) -> Value:
+        fits = self._largest(value) <= self._of(value).of_variable(variable)
+        return value if fits else self._shrunk(value)
+
+    def _sum(self, a: Value, b: Value) -> Value:
+        if self._largest(a) + self._largest(b) > self._limit:
+            return self._sum(*self._larger_shrunk(a, b))
+        return a + b
+
+    def _difference(self, a: Value, b: Value) -> Value:
+        lift = max(0, -(-self._largest(b) // self._p) - OFFSET) * self._p
+        if self._largest(a) + lift + OFFSET * self._p > self._limit:
+            return self._difference(*self._larger_shrunk(a, b))
+        if lift and a.node.op in (Op.CONSTANT, Op.STORED):
+            a = _stored(a.builder, self._largest(a) + lift)
+        elif lift:
+            a += _stored(a.builder, lift)
+        return a - b
+
+    def _reduced(self, value: Value) -> Value:
+        if self._largest(value) >= 2 * self._p:
+            value = self._shrunk(value)
+        return value.builder.emit(Op.REDUCE, value) if self._largest(value) >= self._p else value
+
+    def _larger_shrunk(self, a: Value, b: Value) -> tuple[Value, Value]:
+        return (self._shrunk(a), b) if self._largest(a) >= self._largest(b) else (a, self._shrunk(b))
+
+    def _shrunk(self, value: Value) -> Value:
+        return value * _stored(value.builder, self._one)
+
+    def _largest(self, value: Value) -> int:
+        return self._of(value)[value.index]
+
+    def _of(self, value: Value) -> _Largest:
+        self._bounds = self._bounds or _Largest(value.builder.nodes, *self._context)
+        return self._bounds
+
+
+def _stored(builder: Builder, number: int) -> Value:
+    return builder.emit(Op.STORED, attribute=number)

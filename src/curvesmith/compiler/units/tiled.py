@@ -1,0 +1,137 @@
+"""The units for GF(p) on DSP blocks. They work on values that are not fully reduced."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from curvesmith.compiler.bounds import OFFSET
+from curvesmith.compiler.machine import PRODUCTS, Opcode, Timing
+from curvesmith.compiler.representation import Scaled
+from curvesmith.compiler.units.folding import Folding
+from curvesmith.compiler.units.module import Module, Multiplier, Network, Parameters, Vector, words
+from curvesmith.field import PrimeField
+
+
+@dataclass(frozen=True)
+class TiledMultiplier(Multiplier):
+    """Takes `rows` tiles of one operand in `passes` cycles. With no `folding`, it reduces as Montgomery does.
+
+    Operands have `headroom` bits more than the field, and no carry chain is longer than about `word`.
+    """
+
+    field: PrimeField
+    headroom: int
+    tile: int
+    rows: int
+    passes: int
+    word: int
+    folding: Folding | None = None
+    fused: bool = False
+    kind = "tiled"
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        reducer = "reducer/folding" if self.folding else "reducer/montgomery"
+        return (
+            "word_select",
+            "limb_sum",
+            "long_sum",
+            "resolve",
+            *["hold"] * self._holds,
+            "tile_array",
+            reducer,
+        )
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset({"fused"} if self.fused else ())
+
+    @property
+    def digit(self) -> int:
+        return self.rows * self.tile
+
+    @property
+    def steps(self) -> int:
+        """Montgomery's result is below 2p if R is at least p times the square of the operands' excess."""
+        return max(2, words(self.field.bits + self.headroom * (1 if self.folding else 2), self.digit))
+
+    @property
+    def guard(self) -> int:
+        return (2 * self.rows * self.steps + 1).bit_length() + (not self.folding)
+
+    @property
+    def dsps(self) -> int:
+        """At most: synthesis drops the blocks that would multiply by zero."""
+        bits = self.field.bits + self.headroom
+        spans = [bits] if self.folding else [bits, self.steps * self.digit, self.field.bits]
+        shared = words(self.steps * self.rows, self.passes)
+        return self.rows * sum(min(shared, words(span, self.tile)) for span in spans)
+
+    @property
+    def representation(self) -> Scaled:
+        return Scaled(self.field, 1 if self.folding else pow(2, self.steps * self.digit, self.field.p))
+
+    @property
+    def parameters(self) -> Parameters:
+        width = self.steps * self.digit
+        inverse = Vector(-pow(self.field.p, -1, 1 << width) % (1 << width), width)
+        return {
+            "Tile": self.tile,
+            "TileRows": self.rows,
+            "TileSteps": self.steps,
+            "TilePasses": self.passes,
+            "TileGuard": self.guard,
+            "ReducerStages": self._stages,
+            "MultiplierAges": self._span + (self._stages if self.folding else 2 * self._lag),
+            **({} if self.folding else {"MontgomeryInverse": inverse}),
+            **({"OffsetMultiple": OFFSET} if self.fused else {}),
+        }
+
+    @property
+    def networks(self) -> Mapping[str, Network]:
+        values = {"folding": self.folding, "bits": self.field.bits}
+        return {"fold": Network("fold", values)} if self.folding else {}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        reduction = self.folding.latency if self.folding else 2 * self._lag + 1
+        timing = Timing(self.fused + self._span + self._stages + reduction, self.steps * self.passes)
+        return dict.fromkeys(PRODUCTS if self.fused else [Opcode.MULTIPLY], timing)
+
+    @property
+    def _lag(self) -> int:
+        """From an array's start to the start of one that takes its digits."""
+        return self.passes + (2 * self.rows - 1).bit_length() + 1
+
+    @property
+    def _span(self) -> int:
+        """From an array's start to the upper half of its product."""
+        return self._lag + (self.steps - 1) * self.passes + 1
+
+    @property
+    def _stages(self) -> int:
+        upper = self.folding.bits - self.steps * self.digit if self.folding else self.field.bits + 1
+        return words(upper, self.word)
+
+    @property
+    def _holds(self) -> bool:
+        return bool(self.folding) or 2 * self._lag >= self.steps * self.passes
+
+
+@dataclass(frozen=True)
+class LazyAdder(Module):
+    """Adds operands of `bits` bits with no reduction, `word` bits a cycle, in a pipeline."""
+
+    bits: int
+    word: int
+    role = "adder"
+    kind = "lazy"
+    parts = ("long_sum",)
+
+    @property
+    def parameters(self) -> Parameters:
+        return {"AdderStages": words(self.bits + 1, self.word), "OffsetMultiple": OFFSET}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        opcodes = Opcode.ADD, Opcode.SUBTRACT, Opcode.COPY, Opcode.BELOW
+        return dict.fromkeys(opcodes, Timing(words(self.bits + 1, self.word) + 1, 1))

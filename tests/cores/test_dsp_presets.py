@@ -1,0 +1,89 @@
+"""prime-small and prime-fast at full size, and the netlist of each family of presets."""
+
+import pytest
+
+import curvesmith
+from curvesmith.bundle import build
+from curvesmith.design import compile_design, load_design
+from curvesmith.design.vectors import random_vectors, standard_vectors
+from curvesmith.errors import InputError
+from curvesmith.flows import simulate
+from rig import TOYS, check_against_oracle, check_cavp, check_rtl, hazards, need, quick_core
+
+full = pytest.mark.full
+PRIME_CURVES = [curve.name for curve in curvesmith.curves() if not curve.polynomial]
+
+
+@pytest.mark.parametrize(
+    ("preset", "curve", "cycles", "dsps"),
+    [
+        ("prime-small", "P-256", 150_000, 16),
+        ("prime-fast", "P-256", 32_000, 156),
+        pytest.param("prime-fast", "brainpoolP256r1", 40_000, 156, marks=full),
+        pytest.param("prime-fast", "P-384", 80_000, 156, marks=full),
+    ],
+)
+def test_weierstrass_curves(tmp_path, preset, curve, cycles, dsps):
+    core = compile_design(load_design(preset, {"curve": curve, "scheduler.effort": "list"}))
+    assert core.cycles.most <= cycles and core.processor.groups[0][0].dsps <= dsps
+    jobs, bundle = hazards(core.curve), build(core, tmp_path)
+    check_against_oracle(core, jobs)
+    assert len({run.cycles for run in check_rtl(core, bundle, jobs).runs}) == 1
+    if curve.startswith("P-"):
+        check_cavp(core, bundle, cases=2)
+
+
+def test_curve25519(tmp_path):
+    core = quick_core(tmp_path, "Curve25519", "prime-fast", operations=["kp", "x25519"])
+    assert core.cycles.most <= 25_000
+    build(core, tmp_path / "core")  # which checks the model against the engine
+
+
+@full
+@pytest.mark.parametrize("preset", ["prime-small", "prime-fast"])
+@pytest.mark.parametrize("curve", PRIME_CURVES)
+def test_every_prime_curve(tmp_path, preset, curve):
+    core = quick_core(tmp_path, curve, preset)
+    check_rtl(core, build(core, tmp_path / "core"), random_vectors(core.curve, 1), "verilator")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"multiplier__reduction": "folding"}, "shifts and adds cannot"),
+        ({"multiplier__dsps": 2}, "needs 3 DSP blocks or more"),
+        ({"multiplier__tile": 4, "multiplier__rows": 1}, "raise multiplier.tile"),
+    ],
+)
+def test_a_multiplier_that_cannot_be_built_is_refused(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        quick_core(tmp_path, "brainpoolP256r1", "prime-small", **changes)
+
+
+def test_auto_keeps_the_fastest_form_of_a_formula(tmp_path):
+    def cycles(doubling):
+        keys = {"method": "naf", "coordinates": "modified-jacobian", "formulas__doubling": doubling}
+        core = quick_core(tmp_path, "secp112r1", "prime-fast", **keys)
+        return core.compilation.estimated_cycles
+
+    each = [cycles(f"modified-jacobian/cmo-doubling{form}") for form in ("", "-expanded")]
+    assert cycles("auto") == min(each) < max(each)
+
+
+@pytest.mark.parametrize(
+    ("toy", "preset", "changes"),
+    [
+        ("prime", "prime-fast", {"multiplier__tile": 6}),
+        ("prime", "prime-logic", {"multiplier__count": 2}),
+        ("binary", "binary-ladder", {}),
+        ("koblitz-1", "koblitz-fast", {"multiplier__digit": 3}),
+        pytest.param("prime", "prime-small", {}, marks=full),
+        pytest.param("twisted", "edwards-logic", {}, marks=full),
+        pytest.param("prime", "tawalbeh", {}, marks=full),
+    ],
+)
+def test_the_netlist_passes_the_vectors_of_the_rtl(tmp_path, toy, preset, changes):
+    need("iverilog")
+    core = quick_core(tmp_path, TOYS[toy].curve, preset, **changes)
+    bundle, jobs = build(core, tmp_path / "core"), standard_vectors(core.curve, ["kp"])
+    assert simulate(bundle, jobs, simulator="icarus", netlist=True) == check_rtl(core, bundle, jobs, "icarus")
