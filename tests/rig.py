@@ -142,7 +142,7 @@ def check_rtl(core, bundle, jobs, simulator="cxxrtl", runs=None):
     """The RTL passes, and has the model's outcomes and cycles."""
     if simulator != "cxxrtl":
         need({"icarus": "iverilog"}.get(simulator, simulator))
-    runs = runs or [core.compilation.model.run(job.k, job.x, job.y, job.code) for job in jobs]
+    runs = runs or [core.run(job) for job in jobs]
     simulation = simulate(bundle, jobs, simulator=simulator)
     assert [(run.outcome, run.cycles) for run in simulation.runs] == [
         (run.outcome, run.cycles) for run in runs

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -15,6 +15,7 @@ import curvesmith
 from curvesmith import Curve
 from curvesmith.design.plugins import load_plugin
 from curvesmith.design.portable import CURVE_FILE
+from curvesmith.design.vectors import Vector
 from curvesmith.errors import InputError
 from curvesmith.files import draft_beside, writing
 from curvesmith.program.port import PortDigits
@@ -39,7 +40,7 @@ class DigitPort(BaseModel):
 class Manifest(BaseModel):
     """Cycles are exact for a constant-time core, and otherwise means; `cycles` is the first operation's.
 
-    `files` has each file's SHA-256.
+    `operands` has the slot of each further operand, and `files` each file's SHA-256.
     """
 
     format: int
@@ -56,6 +57,9 @@ class Manifest(BaseModel):
     operation_cycles: dict[str, int]
     cycle_limit: int
     digit_port: DigitPort | None = None
+    operands: dict[str, int] = {}
+    programmable: bool = False
+    protected: bool = False
     files: dict[_OwnPath, str] = {}
 
     @property
@@ -65,6 +69,30 @@ class Manifest(BaseModel):
     @property
     def scalar_port_bits(self) -> int:
         return self.digit_port.bits if self.digit_port else self.scalar_bits
+
+    @property
+    def ports(self) -> list[tuple[str, bool, int]]:
+        """The bare core's: each name, whether it is an input, and its width."""
+        inputs = {"clk_i": 1, "rst_ni": 1, "start_i": 1}
+        inputs |= {"op_i": 3} if len(self.operations) > 1 else {}
+        inputs |= {self.scalar_port: self.scalar_port_bits, "x_i": self.field_bits, "y_i": self.field_bits}
+        inputs |= (
+            {"operand_write_i": 1, "operand_address_i": 8, "operand_data_i": 32} if self.operands else {}
+        )
+        inputs |= {"zeroise_i": 1, "random_i": 32, "random_valid_i": 1} if self.protected else {}
+        outputs = {"random_ready_o": 1} if self.protected else {}
+        outputs |= {"busy_o": 1, "done_o": 1, "status_o": 3, "x_o": self.field_bits, "y_o": self.field_bits}
+        return [(name, name in inputs, bits) for name, bits in (inputs | outputs).items()]
+
+    def job_line(
+        self, vector: Vector, curve: Curve, scalar: int, expected: Sequence[int] = (0, 0, 0, 0)
+    ) -> str:
+        """A line of the testbench's vector file. `scalar` is what the port takes for k."""
+        numbers = [vector.code, scalar, vector.x, vector.y, *expected]
+        if self.operands:
+            given, width = vector.all_operands(curve), -(-self.field_bits // 32) * 32
+            numbers.append(sum(given.get(name, 0) << slot * width for name, slot in self.operands.items()))
+        return " ".join(f"{number:x}" for number in numbers) + "\n"
 
 
 @dataclass(frozen=True)

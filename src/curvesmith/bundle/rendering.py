@@ -28,12 +28,13 @@ def rtl_source(path: str, name: str, features: Set[str] = frozenset()) -> str:
     return re.sub(rf"(?P<text>.*)  // {condition}", chosen, re.sub(passage, chosen, text))
 
 
-def module_sources(module: Module, name: str) -> dict[str, str]:
+def module_sources(module: Module, name: str, features: Set[str] = frozenset()) -> dict[str, str]:
     """The text of a unit's module, after those that it instantiates, by their names less the design's."""
-    sources = {part.partition("/")[0]: rtl_source(part, name, module.features) for part in module.parts}
+    features = features | module.features
+    sources = {part.partition("/")[0]: rtl_source(part, name, features) for part in module.parts}
     for part, network in module.networks.items():
         sources[part] = render(f"{network.template}.sv", name=name, module=f"{name}_{part}", **network.values)
-    return sources | {module.role: rtl_source(f"{module.role}/{module.kind}", name, module.features)}
+    return sources | {module.role: rtl_source(f"{module.role}/{module.kind}", name, features)}
 
 
 def render(template: str, **values: Any) -> str:

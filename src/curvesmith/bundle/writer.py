@@ -12,7 +12,6 @@ import tomli_w
 
 from curvesmith.bundle.folder import FORMAT, Bundle, DigitPort, Manifest, write_bundle
 from curvesmith.bundle.rendering import module_sources, render, rtl_source
-from curvesmith.compiler.encode import PORTS
 from curvesmith.compiler.units.module import Module, Parameters, Vector
 from curvesmith.compiler.units.processor import ROLES
 from curvesmith.design import Core, Design, compile_design
@@ -20,11 +19,13 @@ from curvesmith.design.core import SAMPLES
 from curvesmith.design.stored import fingerprint, schedule_text
 from curvesmith.design.vectors import is_right, standard_vectors
 from curvesmith.errors import CheckError
-from curvesmith.program.block import OPERATION_CODES, DigitField, Op, Scalar, Status
+from curvesmith.program.block import DigitField, Op, Scalar, Status
 from curvesmith.program.port import PortDigits
+from curvesmith.program.ports import OPERATION_CODES, SLOT_COUNT, SLOTS, SOURCES
 
 #: The processor's own modules, each after those that it uses.
-_PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "core")
+_PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "controller", "core")
+_OPTIONAL = {"operands": "operands", "pool": "protected", "guard": "protected"}
 
 
 def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = False) -> Bundle:
@@ -43,22 +44,22 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
         "microcode": microcode,
         "layout": microcode.layout,
         "parameters": _parameters(core),
-        "first_constant": len(PORTS),
         "enumerations": [("Status", 3, Status), ("Digit", 4, DigitField), ("Recode", 2, Scalar)],
         "reported": sorted({Status.OK, *reported}),
         "samples": SAMPLES,
     }
 
     rtl = {table: render(f"{table}.sv", **values) for table in ("pkg", "microcode", "constants")}
+    features = _features(core, manifest)
     for module in _modules(core):
-        rtl |= module_sources(module, core.name)
-    features = _features(core)
+        rtl |= module_sources(module, core.name, features)
+    rtl |= {part: rtl_source(part, core.name) for part, feature in _OPTIONAL.items() if feature in features}
     rtl |= {part: rtl_source(part, core.name, features) for part in _PROCESSOR}
     files = {f"rtl/{core.name}_{part}.sv": text for part, text in rtl.items()}
     files["files.f"] = "".join(f"{name}\n" for name in files)
     testbench = rtl_source("tb", core.name, features)
     testbench = testbench.replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
-    files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core)}
+    files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core, manifest)}
     if manifest.digit_port:
         files = {name: re.sub(r"\bk_i\b", manifest.scalar_port, text) for name, text in files.items()}
     files |= {name: render(name, **values) for name in ("microcode.txt", "README.md")}
@@ -69,9 +70,18 @@ def _modules(core: Core) -> Iterable[Module]:
     return [*(module for module, _ in core.processor.groups), core.processor.digits]
 
 
-def _features(core: Core) -> set[str]:
+def _features(core: Core, manifest: Manifest) -> set[str]:
+    further = core.compilation.microcode.inputs > 2
     options = {
         "several operations": len(core.program.entries) > 1,
+        "further sources": further,
+        "operands": bool(manifest.operands),
+        "no operand source": further and not manifest.operands,
+        "no random source": further and not manifest.protected,
+        "computed scalars": core.program.uses(Op.SET_SCALAR),
+        "order arithmetic": core.program.uses(Op.ORDER_DIVIDE),
+        "programmable": manifest.programmable,
+        "protected": manifest.protected,
         "block registers": core.design.registers.memory == "block",
     }
     chosen = {feature for feature, wanted in options.items() if wanted}
@@ -97,10 +107,15 @@ def _manifest(core: Core) -> Manifest:
         constant_time=core.program.constant_time,
         operations=list(core.program.entries),
         digit_port=port,
+        operands={name: slot for name, slot in SLOTS.items() if name in core.program.inputs},
+        programmable=core.program.programmable,
+        protected=core.program.protected,
         cycles=round(core.cycles.mean),
         operation_cycles={name: round(core.cycles_of(name).mean) for name in core.program.entries},
         # Even a scalar of all ones, with every sum exceptional, stays well within this.
-        cycle_limit=min(4 * core.cycles.most + 1000, 2**31 - 1),
+        cycle_limit=min(
+            4 * max(core.cycles_of(name).most for name in core.program.entries) + 1000, 2**31 - 1
+        ),
     )
 
 
@@ -108,7 +123,8 @@ def _parameters(core: Core) -> Parameters:
     machine, microcode = core.compilation.machine, core.compilation.microcode
     layout, units = microcode.layout, machine.field_units
 
-    modulus = (core.curve.polynomial or core.curve.p) % (1 << core.curve.field_bits)
+    bits = core.curve.field_bits
+    modulus = Vector((core.curve.polynomial or core.curve.p) % (1 << bits), bits)
     firsts = accumulate(
         (core.processor.count(role) for role in ROLES), initial=2
     )  # the input-output unit is 1
@@ -116,9 +132,14 @@ def _parameters(core: Core) -> Parameters:
         "FieldBits": core.curve.field_bits,
         "RegisterBits": core.curve.field_bits + machine.headroom,
         "ScalarBits": core.curve.scalar_bits,
-        "Modulus": Vector(modulus, core.curve.field_bits),
+        **({"ModulusSource": SOURCES["p"]} if core.program.programmable else {"Modulus": modulus}),
+        **_inputs(core),
         "Units": len(units),
-        **{f"First{role.title()}": first for role, first in zip(ROLES, firsts, strict=False)},
+        **{
+            f"First{role.title().replace('_', '')}": first
+            for role, first in zip(ROLES, firsts, strict=False)
+            if role != "divider" or core.processor.count(role)
+        },
         "UnitLane": Vector.of_bytes([unit.lane or 0 for unit in units]),
         "UnitPort": Vector.of_bytes([unit.port or 0 for unit in units]),
         "Lanes": machine.lanes,
@@ -145,23 +166,30 @@ def _parameters(core: Core) -> Parameters:
     return parameters
 
 
-def _vectors(core: Core) -> str:
+def _inputs(core: Core) -> Parameters:
+    microcode, slots = core.compilation.microcode, SLOT_COUNT
+    used = sum({1 << SOURCES[name] for name in core.compilation.program.inputs})
+    parameters: dict[str, int | Vector] = {
+        "Sources": microcode.inputs,
+        "UsedSources": Vector(used, microcode.inputs),
+    }
+    if microcode.inputs > 2:
+        parameters["Slots"] = slots
+    if used >> SOURCES["u"]:
+        parameters["UsedSlots"] = Vector(used >> SOURCES["u"], slots)
+    return parameters | ({"WipeWait": microcode.wipe_wait} if microcode.wipe_wait else {})
+
+
+def _vectors(core: Core, manifest: Manifest) -> str:
     """The model gives the cycles; and its results must be the engine's, or no bundle is written."""
     lines = []
     for vector in standard_vectors(core.curve, core.program.entries):
-        run = core.compilation.model.run(vector.k, vector.x, vector.y, vector.code)
+        run = core.run(vector)
         if not is_right(core.curve, vector, run.outcome):
             job = f"k = {vector.k:#x}, P = ({vector.x:#x}, {vector.y:#x})"
             raise CheckError(f"the compiled core disagrees with the engine for {job}")
-        numbers = (
-            vector.code,
-            core.program.digits.packed(vector.k),
-            vector.x,
-            vector.y,
-            *astuple(run.outcome),
-            run.cycles,
-        )
-        lines.append(" ".join(f"{number:x}" for number in numbers) + "\n")
+        scalar = core.program.digits.packed(vector.k)
+        lines.append(manifest.job_line(vector, core.curve, scalar, (*astuple(run.outcome), run.cycles)))
     return "".join(lines)
 
 

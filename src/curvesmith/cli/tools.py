@@ -1,7 +1,7 @@
 """The commands that run a tool on a bundle."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +14,7 @@ from curvesmith.cli.output import AsJson, big, note, print_facts, print_json
 from curvesmith.errors import InputError
 
 if TYPE_CHECKING:
+    from curvesmith.design.vectors import Vector
     from curvesmith.flows import SimulatedRun
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A bundle that `build` wrote.")]
@@ -30,7 +31,12 @@ def sim(
     ] = None,
     random: Annotated[int, typer.Option(min=0, max=10**6, metavar="N", help="Run N random jobs.")] = 0,
     seed: Annotated[int, typer.Option(help="The seed of the random jobs.")] = 0,
-    op: Annotated[str | None, typer.Option(help="kp, x25519 or x448. [default: the core's first]")] = None,
+    op: Annotated[str | None, typer.Option(help="One of the core's operations. [default: its first]")] = None,
+    operand: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=N", help="u, digest, key, r or s, as the operation needs."),
+    ] = None,
+    curve: Annotated[str | None, typer.Option(help="The curve to load into a programmable core.")] = None,
     simulator: Annotated[str, typer.Option(help="cxxrtl, verilator or icarus.")] = "cxxrtl",
     waves: Annotated[Path | None, typer.Option(help="Record a VCD file.")] = None,
     netlist: Annotated[
@@ -40,7 +46,7 @@ def sim(
 ) -> None:
     """Simulate a core's RTL and compare it with the engine. With no jobs named, run the standard ones."""
     from curvesmith.bundle import open_bundle
-    from curvesmith.design.vectors import Vector, random_vectors, standard_vectors
+    from curvesmith.design.vectors import random_vectors, standard_vectors
     from curvesmith.flows import simulate
     from curvesmith.flows.vector_files import read_vectors
 
@@ -51,21 +57,15 @@ def sim(
             f"this core has no operation '{op}', only {', '.join(bundle.manifest.operations)}; "
             "the design key `operations` adds others"
         )
+    chosen = curvesmith.curve(curve) if curve else bundle.curve
     jobs = []
-    if scalar is not None or point is not None:
-        k = random_vectors(bundle.curve, 1, seed)[0].k
-        if operation == "kp":
-            jobs.append(
-                Vector(k if scalar is None else read_scalar(scalar), *_coordinates(bundle.curve, point))
-            )
-        else:
-            k = k if scalar is None else _rfc_number(bundle.curve, secret_text(scalar))
-            u = bundle.curve.generator.x or 0 if point is None else _rfc_number(bundle.curve, point)
-            jobs.append(Vector(k, u, 0, operation=operation))
+    if scalar is not None or point is not None or operand:
+        jobs.append(_job(chosen, random_vectors(chosen, 1, seed, operation)[0], scalar, point, operand or []))
     if vectors is not None:
-        jobs += read_vectors(vectors, bundle.curve)
-    jobs += random_vectors(bundle.curve, random, seed, operation)
-    jobs = jobs or standard_vectors(bundle.curve, [operation] if op else bundle.manifest.operations)
+        jobs += read_vectors(vectors, chosen)
+    jobs += random_vectors(chosen, random, seed, operation)
+    jobs = jobs or standard_vectors(chosen, [operation] if op else bundle.manifest.operations)
+    jobs = [replace(job, curve=chosen) for job in jobs]
 
     note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} with {simulator}")
     result = simulate(bundle, jobs, simulator=simulator, waves=waves, netlist=netlist)
@@ -93,6 +93,23 @@ def sim(
             print(f"{sum(counts) / len(counts):,.0f} cycles{spread} (simulated)")
         print(f"{result.passed} agree with the engine, {result.failed} do not")
     raise typer.Exit(1 if result.failed else 0)
+
+
+def _job(
+    curve: Curve, usual: "Vector", scalar: str | None, point: str | None, operands: list[str]
+) -> "Vector":
+    """What is not given is as in the `usual` job, but for the point, which is the generator."""
+    if usual.operation in ("x25519", "x448"):
+        k = usual.k if scalar is None else _rfc_number(curve, secret_text(scalar))
+        return replace(usual, k=k, x=curve.generator.x or 0 if point is None else _rfc_number(curve, point))
+    given = dict(usual.operands)
+    for text in operands:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError("an operand is a name and a number, as in --operand digest=0x1234")
+        given[name.strip()] = read_scalar(value)
+    x, y = _coordinates(curve, point)
+    return replace(usual, k=usual.k if scalar is None else read_scalar(scalar), x=x, y=y, operands=given)
 
 
 def _coordinates(curve: Curve, text: str | None) -> tuple[int, int]:

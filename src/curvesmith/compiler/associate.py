@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from random import Random
 
-from curvesmith.compiler.lower import rebuild, small_ratio
+from curvesmith.compiler.lower import small_ratio
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.field import Field
 from curvesmith.program.block import Block, Op
 from curvesmith.program.builder import Builder, Value
+from curvesmith.program.rewrite import rebuild
 
 Form = Mapping[int, int]
 

@@ -7,12 +7,12 @@ outputs need a value below p. A product with one brings any value below 2p again
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from curvesmith.compiler.lower import rebuild
 from curvesmith.compiler.machine import Machine
 from curvesmith.errors import CheckError
 from curvesmith.field import Field
 from curvesmith.program.block import Block, Kind, Node, Op, Variable
 from curvesmith.program.builder import Builder, Value
+from curvesmith.program.rewrite import rebuild
 
 #: Enough for a subtrahend that is the sum of two products. A larger one costs a further addition.
 OFFSET = 4
@@ -44,7 +44,7 @@ def with_reductions(block: Block, field: Field, machine: Machine, bounds: Bounds
 def check_bounds(block: Block, field: Field, machine: Machine, bounds: Bounds) -> None:
     """The proof: if the variables are within their bounds before the block, all is well in it and after."""
     p, largest = field.size, _Largest(block.nodes, field, machine, bounds)
-    needs = {Op.REDUCE: 2 * p - 1, Op.BELOW: p - 1, Op.INVERT: p - 1, Op.OUTPUT: p - 1}
+    needs = {Op.REDUCE: 2 * p - 1, Op.BELOW: p - 1, Op.INVERT: p - 1, Op.OUTPUT: p - 1, Op.TO_NUMBER: p - 1}
     for index, (op, operands, _) in enumerate(block.nodes):
         if (
             op in (Op.NEGATE, Op.HALVE, Op.IS_ZERO, Op.EQUAL)
@@ -94,7 +94,7 @@ class _Largest:
                 return self._code.encode(node.attribute)
             case Op.STORED:
                 return int(node.attribute)
-            case Op.INPUT | Op.RESIDUE:
+            case Op.INPUT | Op.RESIDUE | Op.PORT | Op.ORDER_ADD | Op.ORDER_DIVIDE:
                 return (1 << self._field.bits) - 1
             case Op.ADD:
                 return sum(operands)
@@ -125,11 +125,11 @@ class _Reductions:
             case Op.SUBTRACT:
                 return self._difference(*operands)
             case Op.NEGATE:
-                return self._difference(_stored(builder, 0), *operands)
+                return self._difference(builder.number(0), *operands)
             case Op.IS_ZERO | Op.EQUAL:
                 tested = self._difference(*operands) if op is Op.EQUAL else operands[0]
-                return builder.emit(Op.BELOW, self._reduced(tested), _stored(builder, 1))
-            case Op.INVERT | Op.OUTPUT:
+                return builder.emit(Op.BELOW, self._reduced(tested), builder.number(1))
+            case Op.INVERT | Op.OUTPUT | Op.TO_NUMBER:
                 return builder.emit(op, *map(self._reduced, operands))
         return None
 
@@ -147,9 +147,9 @@ class _Reductions:
         if self._largest(a) + lift + OFFSET * self._p > self._limit:
             return self._difference(*self._larger_shrunk(a, b))
         if lift and a.node.op in (Op.CONSTANT, Op.STORED):
-            a = _stored(a.builder, self._largest(a) + lift)
+            a = a.builder.number(self._largest(a) + lift)
         elif lift:
-            a += _stored(a.builder, lift)
+            a += a.builder.number(lift)
         return a - b
 
     def _reduced(self, value: Value) -> Value:
@@ -161,7 +161,7 @@ class _Reductions:
         return (self._shrunk(a), b) if self._largest(a) >= self._largest(b) else (a, self._shrunk(b))
 
     def _shrunk(self, value: Value) -> Value:
-        return value * _stored(value.builder, self._one)
+        return value * value.builder.number(self._one)
 
     def _largest(self, value: Value) -> int:
         return self._of(value)[value.index]
@@ -169,7 +169,3 @@ class _Reductions:
     def _of(self, value: Value) -> _Largest:
         self._bounds = self._bounds or _Largest(value.builder.nodes, *self._context)
         return self._bounds
-
-
-def _stored(builder: Builder, number: int) -> Value:
-    return builder.emit(Op.STORED, attribute=number)

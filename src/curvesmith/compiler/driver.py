@@ -10,6 +10,7 @@ from curvesmith.compiler.bounds import Bounds, check_bounds, variable_bounds
 from curvesmith.compiler.encode import Microcode, encode
 from curvesmith.compiler.instructions import Constant, Instruction
 from curvesmith.compiler.inversion import without_inverter
+from curvesmith.compiler.loaded import with_loaded_modulus
 from curvesmith.compiler.lower import with_chains, with_conversions, with_fewer_selects
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.model import PIPELINE_CYCLES, Model
@@ -130,9 +131,10 @@ def compile_program(
 
 
 def lowered(program: Program, machine: Machine) -> Program:
-    program = program.rewritten(
-        lambda block: [with_conversions(with_fewer_selects(block, program.field), program.field, machine)]
-    )
+    program = program.rewritten(lambda block: [with_fewer_selects(block, program.field)])
+    if program.programmable:
+        return without_dead_code(with_loaded_modulus(program, machine))
+    program = program.rewritten(lambda block: [with_conversions(block, program.field, machine)])
     if not machine.able[Opcode.INVERT]:
         program = without_inverter(program, machine)
     return without_dead_code(program)
@@ -148,9 +150,9 @@ def _setting(block: Block, program: Program, machine: Machine, pipelining: bool,
     ]
     used = tuple(each for each in bounds.items() if each[0] in block.reads or each[0] in block.assignments)
     setting = Setting(block, program.field, machine, looped=bool(loops), bounds=used)
-    # The first and last half-run of a pipelined loop are stored at each place where it stands.
+    # The first and last half-run of a pipelined loop are stored for each loop in which it stands.
     own = [loop for loop in loops if loop.body == (block,)]
-    if pipelining and len(own) == statements.count(block) <= 2:
+    if pipelining and len(own) == statements.count(block) and len(set(own)) <= 2:
         conditions = {loop.flag if isinstance(loop, While) else None for loop in own}
         if len(conditions) == 1:
             return replace(setting, pipelined=True, condition=conditions.pop())

@@ -10,19 +10,23 @@ from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.microword import Fields, Flow, Layout, Sizes, bits_for
 from curvesmith.compiler.schedule.search import Plan
 from curvesmith.program.block import Block, Kind, Variable
+from curvesmith.program.ports import SOURCES
 from curvesmith.program.structure import Body, If, Program, Repeat, Statement, Stop, While, walk
-
-#: The first sources of a load; the constants follow.
-PORTS = ("x", "y")
 
 
 @dataclass(frozen=True)
 class Microcode:
-    """`blocks` and `notes` say, for each word, where it comes from and what it does."""
+    """`blocks` and `notes` say, for each word, where it comes from and what it does.
+
+    A load's first `inputs` sources are inputs, and the constants follow. A protected core ends a job with
+    two waits of `wipe_wait` cycles.
+    """
 
     layout: Layout
     words: Sequence[int]
+    inputs: int
     constants: Sequence[int]
+    wipe_wait: int
     registers: int
     call_depth: int
     blocks: Sequence[str]
@@ -47,7 +51,11 @@ def encode(
         address=bits_for(registers - 1),
         flag_address=bits_for(allocation.flags - 1),
         index=bits_for(program.digits.largest_index),
-        source=bits_for(max(len(assembler.sources) - 1, program.digits.largest_index, *machine.powers)),
+        source=bits_for(
+            max(
+                assembler.inputs + len(assembler.constants) - 1, program.digits.largest_index, *machine.powers
+            )
+        ),
         micro_address=bits_for(len(words) - 1),
         repeats=bits_for(max(word.repeats for word in words)),
         pause=bits_for(max(word.cycles for word in words) - 1),
@@ -56,7 +64,9 @@ def encode(
     return Microcode(
         layout,
         [layout.word.pack(word.fields) for word in words],
-        [source for source in assembler.sources if isinstance(source, int)],
+        assembler.inputs,
+        assembler.constants,
+        _wipe_wait(machine, sizes) if program.protected else 0,
         registers,
         _call_depth(words),
         [word.block for word in words],
@@ -90,6 +100,12 @@ class _Word:
         return [", ".join(parts)] if parts else []
 
 
+def _wipe_wait(machine: Machine, sizes: Sizes) -> int:
+    """Time to write each register, and for each pipeline to run dry. A divider is no pipeline."""
+    opcodes = (opcode for opcode in (Opcode.MULTIPLY, Opcode.ADD, Opcode.ORDER_ADD) if machine.able[opcode])
+    return max(1 << sizes.address, *(machine.timing(opcode).latency for opcode in opcodes)) + 4
+
+
 def _call_depth(words: Sequence[_Word], address: int = 0) -> int:
     """The frames that the routine at `address` needs, and at least one. A routine ends at its return."""
     targets = set()
@@ -106,7 +122,8 @@ class _Assembler:
         self, program: Program, plans: Mapping[Block, Plan], allocation: Allocation, machine: Machine
     ) -> None:
         self.words: list[_Word] = []
-        self.sources: list[int | str] = list(PORTS)
+        self.inputs = 2 if program.inputs == {"x", "y"} else max(SOURCES.values()) + 1
+        self.constants: list[int] = []
         self._plans = plans
         self._allocation = allocation
         self._machine = machine
@@ -260,10 +277,12 @@ class _Assembler:
             fields["source"], fields["offset"] = instruction.immediate, fields.pop("b", {}).get("address")
         elif instruction.opcode is Opcode.FROBENIUS_OF_SUM:
             fields["source"] = instruction.immediate
+        elif isinstance(instruction.immediate, str):
+            fields["source"] = SOURCES[instruction.immediate]
         elif instruction.opcode is Opcode.LOAD:
-            if instruction.immediate not in self.sources:
-                self.sources.append(instruction.immediate)
-            fields["source"] = self.sources.index(instruction.immediate)
+            if instruction.immediate not in self.constants:
+                self.constants.append(instruction.immediate)
+            fields["source"] = self.inputs + self.constants.index(instruction.immediate)
         issue.fields["issues"][unit.lane] = fields | {"unit": number + 1, "op": instruction.opcode}
         if result and result.kind is Kind.FIELD:
             write.fields["writes"][unit.port] = {"unit": number + 1, "address": address(result)}

@@ -130,7 +130,16 @@ class _Selection:
                     beyond = self._constant((OFFSET + 1) * field.size)
                     less = self._emit(Opcode.SUBTRACT, [*operands, beyond], Kind.FIELD)
                     operand = self._select(below, operands[0], less)
-                case Op.INPUT:
+                case Op.ORDER_DIVIDE:  # the divider may give n for 0, which a sum reduces
+                    quotient = self._emit(Opcode.ORDER_DIVIDE, operands, Kind.FIELD)
+                    operand = self._emit(Opcode.ORDER_ADD, [quotient, self._load(0)], Kind.FIELD)
+                case Op.TO_NUMBER:
+                    operand = operands[0]
+                case Op.LESS:
+                    operand = self._emit(Opcode.BELOW, operands, Kind.FLAG)
+                case Op.OUTPUT_NUMBERS:
+                    operand = self._emit(Opcode.OUTPUT, operands, None)
+                case Op.INPUT | Op.PORT:
                     operand = self._load(node.attribute)
                 case Op.RESIDUE if machine.headroom:
                     operand = self._load(node.attribute)

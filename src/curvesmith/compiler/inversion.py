@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from curvesmith.compiler.lower import rebuild, squaring_steps
+from curvesmith.compiler.lower import squaring_steps
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.field import Field
 from curvesmith.program.block import EFFECTS, Block, Node, Op, Variable
 from curvesmith.program.builder import Builder, Value
+from curvesmith.program.rewrite import rebuild
 from curvesmith.program.structure import Body, Program, Repeat, Statement
 
 _BASE, _POWER = Variable("inversion base"), Variable("inversion power")

@@ -1,36 +1,17 @@
 """Rewrites a Program into the arithmetic that a Machine has: its representation, multiples and squarings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.representation import Scaled
 from curvesmith.field import Field
-from curvesmith.program.block import EFFECTS, Block, Op, Variable
+from curvesmith.program.block import EFFECTS, Block, Op
 from curvesmith.program.builder import Builder, Value
-
-#: Given a node's index, its operands and all earlier values in the new block, its replacement or None.
-Rule = Callable[[Builder, int, Sequence[Value], Sequence[Value]], Value | None]
+from curvesmith.program.rewrite import rebuild
 
 #: Longer chains of additions crowd the adders and the microcode for little gain.
 _LONGEST_CHAIN = 8
-
-
-def rebuild(
-    block: Block, field: Field, rule: Rule, assigned: Callable[[Variable, Value], Value] | None = None
-) -> Block:
-    """`assigned` may replace the value that a variable takes."""
-    builder = Builder(block.name, field)
-    values: list[Value] = []
-    for index, node in enumerate(block.nodes):
-        operands = [values[operand] for operand in node.operands]
-        values.append(
-            rule(builder, index, operands, values)
-            or builder.emit(node.op, *operands, attribute=node.attribute)
-        )
-    for variable, index in block.assignments.items():
-        builder[variable] = assigned(variable, values[index]) if assigned else values[index]
-    return builder.build()
 
 
 def with_conversions(block: Block, field: Field, machine: Machine) -> Block:
@@ -50,8 +31,10 @@ def with_conversions(block: Block, field: Field, machine: Machine) -> Block:
         node = block.nodes[index]
         if node.op in (Op.INPUT, Op.RESIDUE):
             return converted(builder.emit(node.op, attribute=node.attribute), Op.ENTER_BASIS)
-        if node.op is Op.OUTPUT:
-            return builder.emit(Op.OUTPUT, *(converted(operand, Op.LEAVE_BASIS) for operand in operands))
+        if node.op is Op.FROM_NUMBER:
+            return converted(operands[0], Op.ENTER_BASIS)
+        if node.op in (Op.OUTPUT, Op.TO_NUMBER):
+            return builder.emit(node.op, *(converted(operand, Op.LEAVE_BASIS) for operand in operands))
         return None
 
     return rebuild(block, field, convert)
@@ -113,7 +96,7 @@ def with_chains(block: Block, field: Field, machine: Machine) -> Block:
         for factor, value in (operands, reversed(operands)):
             if factor.constant and (ratio := small_ratio(factor.constant, field, machine)):
                 numerator, halvings = ratio
-                value = _multiple(value, abs(numerator))
+                value = multiple(value, abs(numerator))
                 for _step in range(halvings):
                     value = builder.emit(Op.HALVE, value)
                 return -value if numerator < 0 else value
@@ -170,8 +153,9 @@ def _chain_length(n: int) -> int:
     return 0 if n == 1 else 1 + _chain_length(_previous(n))
 
 
-def _multiple(value: Value, n: int) -> Value:
+def multiple(value: Value, n: int) -> Value:
+    """By additions, for n > 0."""
     if n == 1:
         return value
-    last = _multiple(value, _previous(n))
+    last = multiple(value, _previous(n))
     return last + last if n % 2 == 0 else last + value if _previous(n) < n else last - value

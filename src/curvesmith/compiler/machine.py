@@ -35,12 +35,17 @@ class Opcode(Enum):
     LEAVE_BASIS = "leave_basis"
     MULTIPLY_SUM = "multiply_sum"
     MULTIPLY_DIFFERENCE = "multiply_difference"
+    DIVIDE = "divide"
+    ORDER_ADD = "order_add"
+    ORDER_DIVIDE = "order_divide"
+    SET_SCALAR = "set_scalar"
     LOGIC = "logic"
     REPORT = "report"
     RECODE = "recode"
     NEXT_DIGIT = "next_digit"
     DIGIT = "digit"
     IS_OPERATION = "is_operation"
+    IS_SEEDED = "is_seeded"
 
 
 #: These work on flags. They share the microword's control field, and write a result as they issue.
@@ -51,12 +56,14 @@ CONTROL_OPCODES = (
     Opcode.NEXT_DIGIT,
     Opcode.DIGIT,
     Opcode.IS_OPERATION,
+    Opcode.IS_SEEDED,
 )
 FIELD_OPCODES = tuple(opcode for opcode in Opcode if opcode not in CONTROL_OPCODES)
 PRODUCTS = (Opcode.MULTIPLY, Opcode.MULTIPLY_SUM, Opcode.MULTIPLY_DIFFERENCE)
 
 #: Instructions that share hidden state run in program order, each after the last one's interval.
 STREAMS: Mapping[Opcode, str] = {
+    Opcode.SET_SCALAR: "digits",
     Opcode.RECODE: "digits",
     Opcode.NEXT_DIGIT: "digits",
     Opcode.DIGIT: "digits",

@@ -143,7 +143,7 @@ class Layout:
                 (
                     "source",
                     Number(sizes.source),
-                    "for a load: x_i, y_i or a constant; for a squarer, the count",
+                    "for a load: an input or a constant; for a squarer, the count",
                 ),
                 ("offset", flag, "a flag register whose value is added to `source`"),
                 *((name, operand, f"operand {name}") for name in machine.operands),

@@ -8,12 +8,14 @@ from curvesmith.compiler.bounds import OFFSET
 from curvesmith.compiler.encode import Microcode
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.compiler.microword import Fields, Flow
+from curvesmith.compiler.representation import Scaled
 from curvesmith.errors import CheckError
-from curvesmith.field import Field
-from curvesmith.program.arithmetic import logic, operations
+from curvesmith.field import Field, PrimeField
+from curvesmith.program.arithmetic import logic, number_operations, operations
 from curvesmith.program.block import DigitField, Kind, Op, Scalar, Status
 from curvesmith.program.digits import DigitCursor
 from curvesmith.program.interpreter import Outcome
+from curvesmith.program.ports import SOURCES, inputs
 from curvesmith.program.structure import Program
 
 #: Cycles outside the microcode: one to fetch the first word, and one to execute the last.
@@ -24,11 +26,15 @@ _FUSED = {Opcode.MULTIPLY_SUM: Opcode.ADD, Opcode.MULTIPLY_DIFFERENCE: Opcode.SU
 
 @dataclass(frozen=True)
 class Run:
-    """`cycles` runs from `start_i` to `done_o`; `spent` divides all but the pipeline's among the blocks."""
+    """`cycles` runs from `start_i` to `done_o`; `spent` divides all but the pipeline's among the blocks.
+
+    `loop` runs from the first use of a digit to the end of the last block that takes one.
+    """
 
     outcome: Outcome
     cycles: int
     spent: Mapping[str, int]
+    loop: range
 
 
 class Model:
@@ -39,29 +45,41 @@ class Model:
         self.machine = machine
         self.microcode = microcode
         self.words = [microcode.layout.word.unpack(word) for word in microcode.words]
-        field, plain, code = program.field, operations(program.field), machine.representation
-        self.arithmetic: Mapping[Opcode, Callable[[int, int], int]] = {
-            Opcode.MULTIPLY: code.multiply,
-            Opcode.FROBENIUS: code.frobenius,
-            Opcode.FROBENIUS_OF_SUM: code.frobenius,
-            Opcode.ENTER_BASIS: lambda a, _: code.encode(a),
-            Opcode.LEAVE_BASIS: lambda a, _: code.decode(a),
-            Opcode.ADD: field.add,
-            Opcode.SUBTRACT: field.subtract,
-            Opcode.NEGATE: lambda _, b: plain[Op.NEGATE](b),
-            Opcode.COPY: lambda a, _: a,
-            Opcode.HALVE: lambda a, _: plain[Op.HALVE](a),
-            Opcode.EQUAL: lambda a, b: a == b,
-            Opcode.IS_ZERO: lambda a, _: a == 0,
-            Opcode.BELOW: lambda a, b: a < b,
-            Opcode.INVERT: lambda a, _: code.encode(plain[Op.INVERT](code.decode(a))),
-        }
-        if machine.headroom:
-            self.arithmetic = {**self.arithmetic, **_lazy_arithmetic(field, machine)}
 
-    def run(self, k: int, x: int, y: int, operation: int = 0) -> Run:
+    def run(
+        self, k: int, x: int, y: int, operation: int = 0, operands: Mapping[str, int] | None = None
+    ) -> Run:
         """`operation` is the value of `op_i`."""
-        return _Job(self, k, x, y, operation).run()
+        return _Job(self, k, x, y, operation, operands or {}).run()
+
+
+def _arithmetic(
+    program: Program, machine: Machine, modulus: int
+) -> Mapping[Opcode, Callable[[int, int], int]]:
+    code = machine.representation
+    if program.programmable and isinstance(code, Scaled):
+        code = Scaled.montgomery(PrimeField(modulus), code.doublings)
+    field, plain, numbers = code.field, operations(code.field), number_operations(program.order)
+    return {
+        Opcode.MULTIPLY: code.multiply,
+        Opcode.FROBENIUS: code.frobenius,
+        Opcode.FROBENIUS_OF_SUM: code.frobenius,
+        Opcode.ENTER_BASIS: lambda a, _: code.encode(a),
+        Opcode.LEAVE_BASIS: lambda a, _: code.decode(a),
+        Opcode.ADD: field.add,
+        Opcode.SUBTRACT: field.subtract,
+        Opcode.NEGATE: lambda _, b: plain[Op.NEGATE](b),
+        Opcode.COPY: lambda a, _: a,
+        Opcode.HALVE: lambda a, _: plain[Op.HALVE](a),
+        Opcode.EQUAL: lambda a, b: a == b,
+        Opcode.IS_ZERO: lambda a, _: a == 0,
+        Opcode.BELOW: lambda a, b: a < b,
+        Opcode.INVERT: lambda a, _: code.encode(plain[Op.INVERT](code.decode(a))),
+        Opcode.DIVIDE: lambda a, b: field.multiply(b, plain[Op.INVERT](a)),
+        Opcode.ORDER_ADD: numbers[Op.ORDER_ADD],
+        Opcode.ORDER_DIVIDE: numbers[Op.ORDER_DIVIDE],
+        **(_lazy_arithmetic(field, machine) if machine.headroom else {}),
+    }
 
 
 def _lazy_arithmetic(field: Field, machine: Machine) -> Mapping[Opcode, Callable[[int, int], int]]:
@@ -82,12 +100,19 @@ def _lazy_arithmetic(field: Field, machine: Machine) -> Mapping[Opcode, Callable
 
 
 class _Job:
-    def __init__(self, model: Model, k: int, x: int, y: int, operation: int) -> None:
+    def __init__(
+        self, model: Model, k: int, x: int, y: int, operation: int, operands: Mapping[str, int]
+    ) -> None:
         self._model = model
         self._operation = operation
         self._machine = model.machine
-        self._sources = [x, y, *model.microcode.constants]
-        self._digits = DigitCursor(model.program.digits, k)
+        self._arithmetic = _arithmetic(model.program, model.machine, operands.get("p", 0))
+        self._sources = [0] * model.microcode.inputs + list(model.microcode.constants)
+        for name, value in inputs(model.program.field.bits, k, x, y, operands).items():
+            if name in model.program.inputs:
+                self._sources[SOURCES[name]] |= value
+        self._digits = DigitCursor(model.program.digits, k, operands.get("blinder", 0))
+        self._loop: list[int] = []
         self._registers = [0] * (1 << model.microcode.layout.sizes.address)
         self._flags = [0] * (1 << model.microcode.layout.sizes.flag_address)
         self._flag_writes: deque[tuple[int, int, int]] = deque()  # cycle seen, address, value
@@ -99,7 +124,7 @@ class _Job:
     def run(self) -> Run:
         spent: Counter[str] = Counter()
         stack: list[list[int]] = []  # repeats, entry, resume
-        address = 0
+        address, stepping = 0, None
         while True:
             word = self._model.words[address]
             self._execute(word)
@@ -108,6 +133,11 @@ class _Job:
             self._cycle += flow["pause"]
             self._settle_flags()
             self._cycle += 1
+            if word["control"]["op"] is Opcode.NEXT_DIGIT:
+                stepping = self._model.microcode.blocks[address]
+                self._loop = self._loop or [self._cycle - flow["pause"], 0]
+            if self._model.microcode.blocks[address] == stepping:
+                self._loop[-1] = self._cycle
             address += 1
             match flow["kind"]:
                 case Flow.IF_SET | Flow.IF_CLEAR:
@@ -120,7 +150,13 @@ class _Job:
                     stack[-1][0] -= 1
                     address = stack[-1][1] if stack[-1][0] >= 0 else stack.pop()[2]
                 case Flow.EXIT:
-                    return Run(self._outcome, self._cycle + PIPELINE_CYCLES, spent)
+                    return self._ending(spent)
+
+    def _ending(self, spent: Counter[str]) -> Run:
+        if wait := self._model.microcode.wipe_wait:
+            spent["wipe"] = 2 * wait + 1
+        loop = range(self._loop[0], self._loop[-1]) if self._loop else range(0)
+        return Run(self._outcome, self._cycle + spent["wipe"] + PIPELINE_CYCLES, spent, loop)
 
     def _execute(self, word: Fields) -> None:
         self._settle_flags()
@@ -145,11 +181,13 @@ class _Job:
             b = issue["source"] + self._flags[issue["offset"]]
         due = self._occupy(unit, opcode)
         if opcode in _FUSED:
-            a, opcode = self._model.arithmetic[_FUSED[opcode]](a, self._read(issue["c"])), Opcode.MULTIPLY
+            a, opcode = self._arithmetic[_FUSED[opcode]](a, self._read(issue["c"])), Opcode.MULTIPLY
         if opcode is Opcode.LOAD:
             self._results[unit, due] = self._sources[issue["source"]]
+        elif opcode is Opcode.SET_SCALAR:
+            self._digits.k = a
         elif opcode is not Opcode.OUTPUT:
-            self._results[unit, due] = self._model.arithmetic[opcode](a, b)
+            self._results[unit, due] = self._arithmetic[opcode](a, b)
         elif self._outcome.status is Status.OK:
             self._outcome = Outcome(Status.OK, a, b)
 
@@ -167,6 +205,8 @@ class _Job:
             self._digits.recode(Scalar(immediate))
         elif opcode is Opcode.IS_OPERATION:
             self._write_flag(control["result"], immediate == self._operation)
+        elif opcode is Opcode.IS_SEEDED:
+            self._write_flag(control["result"], True)
         elif a and self._outcome.status is Status.OK:
             self._outcome = Outcome(Status(immediate))
 

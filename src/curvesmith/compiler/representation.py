@@ -31,6 +31,12 @@ class Scaled(Representation):
     """Montgomery form, which stores v·factor. A factor of 1 is the field's own basis."""
 
     factor: int = 1
+    doublings: int = 0
+
+    @staticmethod
+    def montgomery(field: Field, doublings: int) -> "Scaled":
+        """With the factor 2^doublings."""
+        return Scaled(field, pow(2, doublings, field.size), doublings)
 
     @cached_property
     def inverse(self) -> int:

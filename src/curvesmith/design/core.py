@@ -9,17 +9,17 @@ import curvesmith
 from curvesmith import Curve, formulas
 from curvesmith.compiler.driver import Compilation, compile_program
 from curvesmith.compiler.machine import Opcode
+from curvesmith.compiler.model import Run
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.design.hardware import processor
 from curvesmith.design.model import Design, FormulaDesign
 from curvesmith.design.plugins import is_plugin, load_plugin
 from curvesmith.design.portable import portable
 from curvesmith.design.stored import fingerprint, read_schedule
-from curvesmith.design.vectors import random_point
+from curvesmith.design.vectors import Vector, random_point, random_vectors
 from curvesmith.errors import InputError
 from curvesmith.methods import Job, program_for
 from curvesmith.methods.models import models
-from curvesmith.program.block import OPERATION_CODES
 from curvesmith.program.port import PortDigits
 from curvesmith.program.structure import Program
 
@@ -66,19 +66,23 @@ class Core:
 
     def cycles_of(self, operation: str) -> Cycles:
         if operation not in self._cycles:
-            self._cycles[operation] = self._measure(OPERATION_CODES[operation])
+            self._cycles[operation] = self._measure(operation)
         return self._cycles[operation]
 
-    def _measure(self, code: int) -> Cycles:
-        random = Random(0)
-        point = random_point(self.curve, random)
-        bound = self.curve.order if self.curve.order_is_prime else None
-        runs = [
-            self.compilation.model.run(
-                random.randrange(1, bound or 1 << self.curve.scalar_bits), *point, code
-            )
-            for _ in range(1 if self.program.constant_time else SAMPLES)
-        ]
+    def run(self, vector: Vector) -> Run:
+        """By the cycle-exact model."""
+        operands = vector.all_operands(self.curve)
+        return self.compilation.model.run(vector.k, vector.x, vector.y, vector.code, operands)
+
+    def _measure(self, operation: str) -> Cycles:
+        if self.program.constant_time:
+            vectors = random_vectors(self.curve, 1, operation=operation)
+        else:
+            random = Random(0)
+            point = random_point(self.curve, random)
+            bound = (self.curve.order_is_prime and self.curve.order) or 1 << self.curve.scalar_bits
+            vectors = [Vector(random.randrange(1, bound), *point) for _ in range(SAMPLES)]
+        runs = [self.run(vector) for vector in vectors]
         counts = [run.cycles for run in runs]
         names = dict.fromkeys(name for run in runs for name in run.spent)
         spent = {name: sum(run.spent.get(name, 0) for run in runs) / len(runs) for name in names}
@@ -97,7 +101,16 @@ def compile_design(design: Design, *, progress: Callable[[str], None] | None = N
     recoder = design.recoder
     port = PortDigits(curve.scalar_bits, recoding, recoder.largest, recoder.odd) if recoding else None
     sources = design.formulas.model_dump(exclude_none=True)
-    job = Job(curve, design.method, design.coordinates, design.width, sources, port)
+    job = Job(
+        curve,
+        design.method,
+        design.coordinates,
+        design.width,
+        sources,
+        port,
+        design.programmable,
+        design.protection,
+    )
     program = program_for(job, design.operations, method)
     relative, files = portable(design)
     compilation = compile_program(

@@ -11,12 +11,19 @@ from curvesmith.compiler.units.binary import (
 from curvesmith.compiler.units.digits import digit_unit
 from curvesmith.compiler.units.folding import plan_folding
 from curvesmith.compiler.units.module import Module, Multiplier, words
-from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
+from curvesmith.compiler.units.prime import (
+    CarrySaveMultiplier,
+    DivstepDivider,
+    DivstepInverter,
+    OrderAdder,
+    WordSerialAdder,
+)
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.compiler.units.tiled import LazyAdder, TiledMultiplier
 from curvesmith.design.model import Design, MultiplierDesign
 from curvesmith.errors import InputError
 from curvesmith.field import BinaryField, PrimeField
+from curvesmith.program.block import Op
 from curvesmith.program.structure import Program
 from curvesmith.program.tau import TauDigits
 
@@ -35,6 +42,9 @@ def processor(design: Design, program: Program, *, halving: bool = True) -> Proc
         groups = _binary_units(design, field)
     else:
         groups = _prime_units(design, PrimeField(field.size), halving)
+    if program.order and program.uses(Op.ORDER_DIVIDE):
+        prime, word = PrimeField(field.size), min(design.order.word, field.bits)
+        groups += [(OrderAdder(prime, word, program.order), 1), (DivstepDivider(prime, word), 1)]
     digits = digit_unit(program.digits, design.recoder.steps)
     headroom = design.multiplier.headroom if design.multiplier.kind == "tiled" else 0
     return Processor(groups, digits, registers.lanes, registers.write_ports, registers.forwarding, headroom)
@@ -47,6 +57,10 @@ def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
             "this design has units for binary fields, and the curve is over a prime field; "
             "use preset prime-logic, or give the curve alone"
         )
+    if design.programmable and (wanted.kind == "tiled" or design.inversion == "fermat"):
+        raise InputError(
+            "a programmable curve needs carry-save multipliers and the inverter unit; use preset prime-logic"
+        )
     multiplier: Multiplier = CarrySaveMultiplier(
         field, min(wanted.digit, field.bits), min(wanted.word, field.bits)
     )
@@ -56,7 +70,8 @@ def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
     groups: Groups = [(multiplier, wanted.count), (adder, design.adder.count)]
     if design.inversion != "fermat":
         word = min(design.inverter.word, field.bits)
-        groups.append((DivstepInverter(field, word, multiplier.representation.encode(1)), 1))
+        one = None if design.programmable else multiplier.representation.encode(1)
+        groups.append((DivstepInverter(field, word, one), 1))
     return groups
 
 

@@ -10,6 +10,7 @@ MOST_UNITS = 64
 
 Count = Annotated[int, Field(ge=1, le=MOST_UNITS)]
 Bits = Annotated[int, Field(ge=1, le=1024)]
+Operation = Literal["kp", "x25519", "x448", "mul_add", "validate", "ecdh", "sign", "verify"]
 Memory = Literal["logic", "block"]
 
 
@@ -50,6 +51,10 @@ class AdderDesign(Section):
 
 class InverterDesign(Section):
     word: Bits = 64
+
+
+class OrderDesign(Section):
+    word: Bits = 32
 
 
 class SquarerDesign(Section):
@@ -96,11 +101,15 @@ class Design(Section):
     method: str = "ladder"
     coordinates: str | None = None
     width: int | None = None
-    operations: list[Literal["kp", "x25519", "x448"]] = Field(default=["kp"], min_length=1)
+    operations: list[Operation] = Field(default=["kp"], min_length=1)
+    programmable: bool = False
+    protection: bool = False
+    bus: Literal["axi4-lite"] | None = None
     inversion: Literal["unit", "fermat", "itoh-tsujii"] | None = None
     multiplier: MultiplierDesign = MultiplierDesign()
     adder: AdderDesign = AdderDesign()
     inverter: InverterDesign = InverterDesign()
+    order: OrderDesign = OrderDesign()
     squarer: SquarerDesign = SquarerDesign()
     recoder: RecoderDesign = RecoderDesign()
     registers: RegisterDesign = RegisterDesign()

@@ -1,14 +1,17 @@
 """Test vectors for a core. The engine gives the expected results."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
 import curvesmith
-from curvesmith import Curve
+from curvesmith import Curve, Point
 from curvesmith.errors import InputError
-from curvesmith.program.block import OPERATION_CODES, Status
+from curvesmith.program.block import Status
 from curvesmith.program.interpreter import Outcome
+from curvesmith.program.ports import OPERATION_CODES
+
+_AGREEMENTS = ("x25519", "x448")
 
 
 def random_point(curve: Curve, random: Random) -> tuple[int, int]:
@@ -27,39 +30,83 @@ def random_point(curve: Curve, random: Random) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Vector:
-    """The inputs of one job. `published` is an outside source's result, with None for what it omits."""
+    """The inputs of one job. `published` is an outside source's result, with None for what it omits.
+
+    `curve` is the one to load into a programmable core, if it is not the core's own.
+    """
 
     k: int = field(repr=False)
     x: int
     y: int
     published: tuple[int | None, int | None] = (None, None)
     operation: str = "kp"
+    operands: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
+    curve: Curve | None = None
 
     @property
     def code(self) -> int:
         """The value of `op_i`."""
         return OPERATION_CODES[self.operation]
 
+    def all_operands(self, curve: Curve) -> dict[str, int]:
+        """With those that a programmable core takes."""
+        curve = self.curve or curve
+        if curve.form != "weierstrass":
+            return dict(self.operands)
+        return {"p": curve.p, **curve.parameters, "n": curve.order or 0, **self.operands}
+
 
 def expected(curve: Curve, vector: Vector) -> Outcome:
-    if vector.operation != "kp":
+    curve, operation = vector.curve or curve, vector.operation
+    if operation in _AGREEMENTS:
         k, u = (number.to_bytes(-(-curve.field_bits // 8), "little") for number in (vector.k, vector.x))
-        return Outcome(Status.OK, int.from_bytes(getattr(curvesmith, vector.operation)(k, u), "little"))
+        return Outcome(Status.OK, int.from_bytes(getattr(curvesmith, operation)(k, u), "little"))
+    if operation == "sign":
+        return _signature(curve, vector.k, vector.operands.get("key", 0), vector.operands.get("digest", 0))
     if max(vector.x, vector.y) >= _size(curve):
         return Outcome(Status.OUT_OF_RANGE)
     if not curve.contains(vector.x, vector.y):
         return Outcome(Status.NOT_ON_CURVE)
-    result = vector.k * curve.point(vector.x, vector.y)
+    point, n = curve.point(vector.x, vector.y), curve.order or 0
+    if operation == "kp":
+        return _shown(vector.k * point)
+    if not point.in_subgroup():
+        return Outcome(Status.NOT_IN_SUBGROUP)
+    if operation == "mul_add":
+        return _shown(vector.operands.get("u", 0) * curve.generator + vector.k * point)
+    if operation == "ecdh":
+        return (
+            Outcome(Status.OK, (vector.k * point).x or 0)
+            if 0 < vector.k < n
+            else Outcome(Status.OUT_OF_RANGE)
+        )
+    if operation == "verify":
+        digest, r, s = (vector.operands.get(name, 0) for name in ("digest", "r", "s"))
+        x = (pow(s, -1, n) * (digest * curve.generator + r * point)).x if 0 < r < n and 0 < s < n else None
+        return Outcome(Status.OK if x is not None and x % n == r else Status.BAD_SIGNATURE)
+    return Outcome(Status.OK)
+
+
+def _shown(point: Point) -> Outcome:
     return (
         Outcome(Status.INFINITY)
-        if result.x is None or result.y is None
-        else Outcome(Status.OK, result.x, result.y)
+        if point.x is None or point.y is None
+        else Outcome(Status.OK, point.x, point.y)
     )
+
+
+def _signature(curve: Curve, nonce: int, key: int, digest: int) -> Outcome:
+    n = curve.order or 0
+    if not (0 < nonce < n and 0 < key < n):
+        return Outcome(Status.OUT_OF_RANGE)
+    r = ((nonce * curve.generator).x or 0) % n
+    s = pow(nonce, -1, n) * (digest + r * key) % n
+    return Outcome(Status.OK, r, s) if r and s else Outcome(Status.BAD_SIGNATURE)
 
 
 def is_right(curve: Curve, vector: Vector, outcome: Outcome) -> bool:
     """A core may give the engine's outcome, or refuse a point that is outside the subgroup."""
-    wanted = expected(curve, vector)
+    curve, wanted = vector.curve or curve, expected(curve, vector)
     if outcome == Outcome(Status.NOT_IN_SUBGROUP) and wanted.status in (Status.OK, Status.INFINITY):
         return curve.order is not None and not curve.point(vector.x, vector.y).in_subgroup()
     agreed = all(
@@ -69,14 +116,28 @@ def is_right(curve: Curve, vector: Vector, outcome: Outcome) -> bool:
 
 
 def random_vectors(curve: Curve, count: int, seed: int = 0, operation: str = "kp") -> list[Vector]:
+    """Jobs that succeed."""
     random = Random(seed)
+    return [_random_vector(curve, random, operation) for _ in range(count)]
 
-    def point() -> tuple[int, int]:
-        return random_point(curve, random) if operation == "kp" else (random.getrandbits(curve.field_bits), 0)
 
-    return [
-        Vector(random.getrandbits(curve.scalar_bits), *point(), operation=operation) for _ in range(count)
-    ]
+def _random_vector(curve: Curve, random: Random, operation: str) -> Vector:
+    k = random.getrandbits(curve.scalar_bits)
+    if operation in _AGREEMENTS:
+        return Vector(k, random.getrandbits(curve.field_bits), 0, operation=operation)
+    if operation in ("kp", "validate"):
+        return Vector(k, *random_point(curve, random), operation=operation)
+    k, key = (random.randrange(1, curve.order or 2) for _ in range(2))
+    public, number = _shown(key * curve.generator), random.getrandbits(curve.field_bits)
+    signature = _signature(curve, k, key, number)
+    if signature.status is not Status.OK:
+        return _random_vector(curve, random, operation)
+    operands = {
+        "mul_add": {"u": number},
+        "sign": {"key": key, "digest": number},
+        "verify": {"digest": number, "r": signature.x, "s": signature.y},
+    }
+    return Vector(k, public.x, public.y, operation=operation, operands=operands.get(operation, {}))
 
 
 def standard_vectors(curve: Curve, operations: Iterable[str] = ("kp",)) -> list[Vector]:

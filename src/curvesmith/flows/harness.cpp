@@ -1,142 +1,15 @@
-// Drives a core that Yosys has turned into C++. It reads the jobs and prints the lines of the
-// bundle's own testbench: harness VECTORS CYCLE_LIMIT [WAVES]. TOP is the core's class, and
-// SCALAR its port for the scalar.
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <fstream>
-#include <string>
-
-// A LARGE core takes the compiler minutes to inline and optimise, and its jobs are short. So only the
-// runtime's arithmetic is optimised, once, and the core calls it.
-#ifdef LARGE
-#define __always_inline__ __unused__
-#include <cxxrtl/cxxrtl.h>
-#undef __always_inline__
-#pragma GCC optimize("O0")
-#endif
-
-#include "core.cpp"
-#ifdef WAVES
-#include <cxxrtl/cxxrtl_vcd.h>
-#endif
-
-namespace {
-
-template <size_t Bits>
-void assign(cxxrtl::value<Bits> &port, const std::string &hex) {
-  port = {};
-  for (size_t i = 0; i < hex.size(); i++) {
-    const char digit = hex[hex.size() - 1 - i];
-    port.data[i / 8] |= uint32_t(digit <= '9' ? digit - '0' : digit - 'a' + 10) << 4 * (i % 8);
-  }
-}
-
-template <size_t Bits>
-void print(const cxxrtl::value<Bits> &port) {
-  std::printf(" ");
-  for (size_t i = port.chunks; i-- > 0;) std::printf("%08x", port.data[i]);
-}
-
-template <size_t Bits>
-void print(const cxxrtl::wire<Bits> &port) {
-  print(port.curr);
-}
-
-// An output that is a `wire` shows the next cycle's value after a commit.
-constexpr bool is_direct(const cxxrtl::value<1> &) { return true; }
-constexpr bool is_direct(const cxxrtl::wire<1> &) { return false; }
-
-struct Bench {
-  cxxrtl_design::TOP core;
-  bool one_pass = false;
-#ifdef WAVES
-  cxxrtl::vcd_writer vcd;
-  std::ofstream waves;
-  uint64_t time = 0;
-
-  void record(const char *path) {
-    cxxrtl::debug_items items;
-    core.debug_info(&items, nullptr, "core ");
-    vcd.timescale(1, "ns");
-    vcd.add_without_memories(items);
-    waves.open(path);
-  }
-#endif
-
-  void sample() {
-#ifdef WAVES
-    core.step();
-    vcd.sample(time += 5);
-    waves << vcd.buffer;
-    vcd.buffer.clear();
-#endif
-  }
-
-  // Ends a cycle, and says whether done_o was high in it. Where the logic settles in one pass, that
-  // pass gives both the cycle's outputs and the next state, and the low phase needs none.
-  bool tick() {
-    if (one_pass) {
-      core.prev_p_clk__i = cxxrtl::value<1>{0u};
-      core.eval();
-      core.commit();
-      return core.p_done__o.get<bool>();
-    }
-    core.p_clk__i.set(false);
-    core.step();
-    sample();
-    const bool done = core.p_done__o.get<bool>();
-    core.p_clk__i.set(true);
-    core.step();
-    sample();
-    return done;
-  }
-
-  void reset() {
-    core.p_rst__ni.set(false);
-    one_pass = false;
-    tick();
-    core.p_rst__ni.set(true);
-#ifndef WAVES
-    one_pass = core.eval() && is_direct(core.p_done__o);
-    core.commit();
-#endif
-  }
-};
-
-}  // namespace
+// Reads the jobs and prints the lines of the bundle's own testbench: harness VECTORS CYCLE_LIMIT [WAVES]
+#include "bench.h"
 
 int main(int, char **argv) {
   static Bench bench;
-  auto &core = bench.core;
 #ifdef WAVES
   bench.record(argv[3]);
 #endif
   std::ifstream vectors(argv[1]);
-  const long limit = std::stol(argv[2]);
   bench.reset();
-
-  for (std::string op, k, x, y, expected; vectors >> op >> k >> x >> y && std::getline(vectors, expected);) {
-#ifdef OPERATIONS
-    assign(core.p_op__i, op);
-#endif
-    assign(core.SCALAR, k);
-    assign(core.p_x__i, x);
-    assign(core.p_y__i, y);
-    core.p_start__i.set(true);
-    bench.tick();
-    core.p_start__i.set(false);
-    long cycles = 1;
-    while (cycles < limit && !bench.tick()) cycles++;
-    if (cycles == limit) {
-      std::puts("hung");
-      bench.reset();
-      continue;
-    }
-    bench.tick();  // the result must outlast done_o
-    std::printf("result %u %ld", core.p_status__o.get<unsigned>(), cycles);
-    print(core.p_x__o);
-    print(core.p_y__o);
-    std::puts("");
+  for (std::string line; std::getline(vectors, line);) {
+    bench.start(line);
+    bench.finish(std::stol(argv[2]), [](long) {});
   }
 }

@@ -59,19 +59,14 @@ def simulate(
     if simulator not in SIMULATORS:
         similar = curvesmith.nearest(simulator, SIMULATORS) or list(SIMULATORS)
         raise InputError(f"there is no simulator '{simulator}'; try {', '.join(similar)}")
-    for number, vector in enumerate(vectors, 1):
-        _check_fit(bundle, vector, f"job {number}: " if len(vectors) > 1 else "")
+    jobs = job_lines(bundle, vectors)
     if waves is not None:
         check_replaceable(Path(waves))
 
     with workspace() as work:
         command = SIMULATORS[simulator](bundle, work, waves is not None)
         # The results are judged here, so the testbench's own expectations stay empty.
-        (work / VECTORS).write_text(
-            "".join(
-                f"{each.code} {bundle.packed(each.k):x} {each.x:x} {each.y:x} 0 0 0 0\n" for each in vectors
-            )
-        )
+        (work / VECTORS).write_text(jobs)
         output = execute(command, work).stdout
         lines = re.findall(r"^(?:result .*|hung)$", output, re.MULTILINE)
         if len(lines) != len(vectors):
@@ -86,7 +81,13 @@ def simulate(
             ):
                 file.write(f"$comment {MARK} $end\n".encode())
                 shutil.copyfileobj(recorded, file)
-    return Simulation(simulator, [_judged(bundle, *job) for job in zip(vectors, lines, strict=True)])
+    return Simulation(simulator, [judged(bundle, *job) for job in zip(vectors, lines, strict=True)])
+
+
+def job_lines(bundle: Bundle, vectors: Sequence[Vector]) -> str:
+    for number, vector in enumerate(vectors, 1):
+        _check_fit(bundle, vector, f"job {number}: " if len(vectors) > 1 else "")
+    return "".join(bundle.manifest.job_line(each, bundle.curve, bundle.packed(each.k)) for each in vectors)
 
 
 def _check_fit(bundle: Bundle, vector: Vector, place: str) -> None:
@@ -103,9 +104,23 @@ def _check_fit(bundle: Bundle, vector: Vector, place: str) -> None:
         )
     if not all(0 <= coordinate < 1 << manifest.field_bits for coordinate in (vector.x, vector.y)):
         raise InputError(f"{place}a coordinate does not fit the core's {manifest.field_bits}-bit port")
+    if vector.curve and vector.curve != bundle.curve:
+        if not manifest.programmable:
+            raise InputError(f"{place}this core has one curve; build it with --set programmable=true")
+        if vector.curve.form != "weierstrass" or vector.curve.field_bits > manifest.field_bits:
+            raise InputError(
+                f"{place}this core takes Weierstrass curves over primes of up to {manifest.field_bits} bits"
+            )
+    for name, value in vector.operands.items():
+        if name not in manifest.operands:
+            raise InputError(
+                f"{place}this core has no operand '{name}', only: {', '.join(manifest.operands)}"
+            )
+        if not 0 <= value < 1 << manifest.field_bits:
+            raise InputError(f"{place}the operand '{name}' does not fit {manifest.field_bits} bits")
 
 
-def _judged(bundle: Bundle, vector: Vector, line: str) -> SimulatedRun:
+def judged(bundle: Bundle, vector: Vector, line: str) -> SimulatedRun:
     manifest = bundle.manifest
     if line == "hung":
         return SimulatedRun(vector, None, manifest.cycle_limit, f"no done_o in {manifest.cycle_limit} cycles")

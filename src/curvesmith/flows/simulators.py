@@ -1,5 +1,6 @@
 """Builds a bundle with each simulator. Each returns the command that runs the jobs in `VECTORS`."""
 
+import re
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +9,7 @@ from curvesmith.bundle import Bundle
 from curvesmith.errors import ToolError
 from curvesmith.flows.cache import cached
 from curvesmith.flows.tools import CXX, IVERILOG, VERILATOR, VVP, YOSYS, lay_out
+from curvesmith.program.ports import SLOT_COUNT
 
 VECTORS, WAVES = "vectors.txt", "waves.vcd"
 
@@ -20,16 +22,27 @@ _RUNTIME = "include/backends/cxxrtl/runtime"
 
 
 def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
+    return [
+        str(compiled(bundle, work, "harness.cpp", waves)),
+        VECTORS,
+        str(bundle.manifest.cycle_limit),
+        WAVES,
+    ]
+
+
+def compiled(bundle: Bundle, work: Path, main: str, waves: bool = False, edit: str = "") -> Path:
+    """The program that `main`, a file beside this one, makes of the core. `edit` has commands for Yosys."""
     top = bundle.manifest.top
-    harness = (Path(__file__).parent / "harness.cpp").read_text(encoding="utf-8")
+    harness = {name: (Path(__file__).parent / name).read_text(encoding="utf-8") for name in ("bench.h", main)}
 
     def make() -> Path:
         sources = " ".join(lay_out(bundle.rtl, work))
         # Waves need the names that -g0 drops.
-        script = f"read_slang -j 1 {sources} --top {top}; {_SIMPLIFY}; "
+        script = f"read_slang -j 1 {sources} --top {top}; {edit}{_SIMPLIFY}; "
         script += f"write_cxxrtl -O6 -g{2 if waves else 0} core.cpp"
         YOSYS.run(["-q", "-l", "yosys.log", "-p", script], work, log="yosys.log")
-        (work / "harness.cpp").write_text(harness, encoding="utf-8")
+        for name, text in {**harness, "state.h": _state((work / "core.cpp").read_text())}.items():
+            (work / name).write_text(text, encoding="utf-8")
         options = [
             "-std=c++17",
             "-w",
@@ -39,15 +52,20 @@ def _cxxrtl(bundle: Bundle, work: Path, waves: bool) -> list[str]:
         ]
         options += [f"-DSCALAR=p_{bundle.manifest.scalar_port.replace('_', '__')}"]
         options += ["-DOPERATIONS"] * (len(bundle.manifest.operations) > 1)
+        options += [f"-DSLOTS={SLOT_COUNT}"] * bool(bundle.manifest.operands)
+        options += ["-DPROTECTED"] * bundle.manifest.protected
         is_large = (work / "core.cpp").stat().st_size > _LARGE and bundle.manifest.cycles < _SHORT
         options += ["-O1", "-DLARGE"] if is_large else ["-O3"]
-        CXX.run(
-            [*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", "harness.cpp", "-o", "harness"], work
-        )
+        CXX.run([*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", main, "-o", "harness"], work)
         return work / "harness"
 
-    program = cached("cxxrtl", [bundle.rtl, top, harness, waves, YOSYS.version, CXX.version], work, make)
-    return [str(program), VECTORS, str(bundle.manifest.cycle_limit), WAVES]
+    return cached("cxxrtl", [bundle.rtl, top, harness, waves, edit, YOSYS.version, CXX.version], work, make)
+
+
+def _state(core: str) -> str:
+    """A line for each register and memory of the core's class."""
+    members = re.findall(r"^\s*(?:/\*output\*/ )?(?:wire|memory)<\d+> (\w+)", core, re.MULTILINE)
+    return "".join(f"STATE({name})\n" for name in members)
 
 
 def _cxxrtl_runtime() -> Path:

@@ -7,6 +7,8 @@ import curvesmith
 from curvesmith.errors import InputError
 from curvesmith.methods import koblitz, ladder, sparse, window
 from curvesmith.methods.job import Job
+from curvesmith.methods.operations import OPERATIONS, with_operations
+from curvesmith.program.digits import PaddedDigits
 from curvesmith.program.structure import Program
 
 METHODS: Mapping[str, Callable[[Job], Program]] = {
@@ -15,6 +17,9 @@ METHODS: Mapping[str, Callable[[Job], Program]] = {
     **dict.fromkeys((*sparse.RECODINGS, "digits"), sparse.program),
     **dict.fromkeys(("tnaf", "wtnaf"), koblitz.program),
 }
+
+#: Below this, a blinder is not short enough beside the order, nor a constant beside the modulus.
+_SHORTEST = 12
 
 __all__ = ["METHODS", "Job", "program_for"]
 
@@ -27,10 +32,32 @@ def program_for(
     if method is None:
         similar = curvesmith.nearest(job.method, METHODS) or list(METHODS)
         raise InputError(f"a core has no method '{job.method}'; try {', '.join(similar)}")
+    _check_options(job, own)
     whole = method(job)
     if not isinstance(whole, Program) or "kp" not in whole.entries:
         raise InputError(f"method '{job.method}' must return a Program with an entry for \"kp\"")
-    for operation in operations:
-        if operation != "kp":
-            whole = ladder.key_agreement(job, operation)
+    if job.protected and not isinstance(whole.digits, PaddedDigits):
+        raise InputError(
+            f"protection needs the co-Z ladder, which {job.curve.name} cannot use with these keys"
+        )
+    agreements = [operation for operation in operations if operation not in OPERATIONS]
+    for operation in agreements:
+        whole = ladder.key_agreement(job, operation)
+    if job.programmable or job.protected or set(operations) - {"kp", *agreements}:
+        return with_operations(job, whole, list(dict.fromkeys(operations)))
     return replace(whole, entries={name: body for name, body in whole.entries.items() if name in operations})
+
+
+def _check_options(job: Job, own: object) -> None:
+    if not (job.programmable or job.protected):
+        return
+    option = "a programmable curve" if job.programmable else "protection"
+    if job.programmable and job.protected:
+        raise InputError("protection needs a curve that is known in advance; set one of the two options")
+    if job.curve.form != "weierstrass" or job.method != "ladder" or job.sources or own:
+        raise InputError(
+            f"{option} needs a prime Weierstrass curve, and method 'ladder' with its own formulas"
+        )
+    length = job.curve.field_bits if job.programmable else (job.curve.order or 0).bit_length()
+    if length < _SHORTEST:
+        raise InputError(f"{option} needs a field and an order of {_SHORTEST} bits or more")

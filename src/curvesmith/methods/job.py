@@ -7,7 +7,7 @@ from functools import cached_property
 from curvesmith import Curve, formulas
 from curvesmith.field import Field
 from curvesmith.formulas import Formula, Ladder
-from curvesmith.methods.models import Affine, Model, field_of, models
+from curvesmith.methods.models import Affine, Model, field_of, loaded_parameters, models
 from curvesmith.program.block import Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.port import PortDigits
@@ -36,6 +36,8 @@ class Job:
     width: int | None = None
     sources: Mapping[str, str] = field(default_factory=dict)
     port: PortDigits | None = None
+    programmable: bool = False
+    protected: bool = False
 
     @cached_property
     def field(self) -> Field:
@@ -54,6 +56,8 @@ class Job:
                 return bool(ladders)
             return names != ladders
 
+        if self.programmable:
+            return Model(self.curve, loaded=True)
         candidates = models(self.curve)
         return next(filter(suits, candidates), candidates[0])
 
@@ -68,13 +72,15 @@ class Job:
     def has_odd_order(self) -> bool:
         """Whether the curve is known to have no point of order two."""
         order, cofactor = self.curve.order, self.curve.cofactor
-        return order is not None and cofactor is not None and order * cofactor % 2 == 1
+        return not self.programmable and (order or 0) * (cofactor or 0) % 2 == 1
 
     def block(self, name: str) -> Builder:
         return Builder(name, self.field)
 
     def parameters(self, block: Builder, formula: Formula | Ladder | None = None) -> dict[str, Value]:
         """The model's parameters, with any roots of them that the formula uses."""
+        if self.programmable:
+            return loaded_parameters(block)
         constants = formula.constants(self.field, self.model.constants) if formula else self.model.constants
         return {name: block.constant(value) for name, value in constants.items()}
 
@@ -85,7 +91,8 @@ class Job:
         return block.build(), STOP_IF_REFUSED
 
     def check(self, block: Builder) -> None:
-        block.recode()
+        if not self.protected:  # which must have its random bits first
+            block.recode()
         x, y = (block.emit(Op.INPUT, attribute=port) for port in "xy")
         out_of_range = ~block.all_of(block.emit(Op.IN_RANGE, attribute=port) for port in "xy")
         off_curve = ~self.model.is_on_curve(x, y)

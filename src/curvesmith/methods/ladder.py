@@ -22,6 +22,8 @@ from curvesmith.program.structure import Body, Program, Repeat
 #: The last bit. The state stays swapped after a 0, so that two swaps in a row become one.
 _BIT = Variable("bit", Kind.FLAG)
 
+_FACTOR = Variable("random factor")
+
 _SMALLEST_ORDER = 11
 
 Pairs = Iterable[tuple[Variable, Variable]]
@@ -33,7 +35,7 @@ def program(job: Job) -> Program:
     curve, shape = job.curve, job.model.shape
     order = curve.order if curve.order_is_prime and (curve.order or 0) >= _SMALLEST_ORDER else None
     ladder = job.formulas.get("ladder")
-    if ladder is None and not job.sources:
+    if ladder is None and not job.sources and not job.programmable:
         offered = [formulas.ladder(shape, name) for name in formulas.ladder_names(shape)]
         usable = (each for each in offered if job.coordinates is None and (order or not each.padded))
         ladder = next((each for each in offered if each.name == job.coordinates), next(usable, None))
@@ -49,7 +51,7 @@ def program(job: Job) -> Program:
             f"the {ladder.name} ladder needs a prime order of {_SMALLEST_ORDER} or more; "
             f'on {curve.name}, use coordinates = "homogeneous"'
         )
-    digits = PaddedDigits(curve.scalar_bits, order)
+    digits = PaddedDigits(curve.scalar_bits, order, job.protected * -(-order.bit_length() // 2))
     return Program(job.field, digits, {"kp": (*job.checks(), *rungs.padded(digits))}, constant_time=True)
 
 
@@ -96,7 +98,13 @@ class Rungs:
 
         block = job.block("ladder start")
         block[_BIT] = block.flag(True)
-        self._start = self._with_state(block, ladder.start(*self._ring(block), block[X], block[Y]))
+        ring, parameters = self._ring(block)
+        base = block.read((X, Y))
+        if job.protected:  # the same point on an isomorphic curve; the ending works the factor out again
+            z = block[_FACTOR]
+            parameters |= {"a": parameters["a"] * z**4, "b": parameters["b"] * z**6}
+            base = base[0] * z**2, base[1] * z**3
+        self._start = self._with_state(block, ladder.start(ring, parameters, *base))
         block = job.block("ladder step")
         _take_bit(block, self._pairs)
         self._step = self._with_state(
@@ -123,22 +131,26 @@ class Rungs:
             job.refuse(Status.FAULT, divisor.is_zero() & ~zero)
         job.release(Affine(x, block.digit(DigitField.SCALAR_NEGATED).select(-y, y), zero))
         body = (*self._climb(digits.count()), block.build())
+        recoding = self._seeding() if job.protected else ()
         if job.curve.cofactor == 1:
-            return body
+            return (*recoding, *body)
 
         # Reducing k by the order is right only for a point of the subgroup.
         public = job.block("subgroup scalar")
         public.recode(Scalar.PUBLIC)
+        public[_FACTOR] = public.integer(1)
         block = self._unswapped("subgroup test")
         zeros, others = self._ladder.subgroup(*self._ring(block), self._read(block))
         inside = block.all_of([*(each.is_zero() for each in zeros), *(~each.is_zero() for each in others)])
         block[REFUSED] = job.refuse(Status.NOT_IN_SUBGROUP, ~inside)
-        block.recode()
+        if not job.protected:
+            block.recode()
         return (
             public.build(),
             *self._climb(digits.count(Scalar.PUBLIC)),
             block.build(),
             STOP_IF_REFUSED,
+            *recoding,
             *body,
         )
 
@@ -149,6 +161,16 @@ class Rungs:
         last = self._unswapped("abscissa")
         last.output(self._ladder.abscissa(*self._ring(last), self._read(last)), last.integer(0))
         return first.build(), *self._climb(self._job.curve.scalar_bits), last.build()
+
+    def _seeding(self) -> Body:
+        block = self._job.block("random bits")
+        block[REFUSED] = ~block.emit(Op.IS_SEEDED)
+        block.report(Status.FAULT, block[REFUSED])
+        factor = self._job.block("random factor")
+        factor[_FACTOR] = factor.port("random")
+        blinding = self._job.block("blinding")  # which spends the pool, so it comes last
+        blinding.recode()
+        return block.build(), STOP_IF_REFUSED, factor.build(), blinding.build()
 
     def _climb(self, steps: int) -> Body:
         return self._start, Repeat(steps, (self._step,))

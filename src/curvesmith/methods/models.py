@@ -13,7 +13,11 @@ from typing import ClassVar, NamedTuple
 from curvesmith import Curve, formulas
 from curvesmith.errors import InputError
 from curvesmith.field import BinaryField, Field, PrimeField
+from curvesmith.program.block import Variable
 from curvesmith.program.builder import Builder, Value
+
+#: Where a programmable core keeps its curve.
+PARAMETERS = {name: Variable(f"curve.{name}") for name in "ab"}
 
 _PAPERS_FORM = "prime-binary-edwards"
 
@@ -134,16 +138,21 @@ _NEXT: Mapping[str, type[Map]] = {
 }
 
 
+def loaded_parameters(block: Builder) -> dict[str, Value]:
+    return {name: block[variable] for name, variable in PARAMETERS.items()}
+
+
 def field_of(curve: Curve) -> Field:
     return BinaryField(curve.polynomial) if curve.polynomial else PrimeField(curve.p)
 
 
 @dataclass(frozen=True)
 class Model:
-    """The curve as seen through `maps`."""
+    """The curve as seen through `maps`. If its parameters are `loaded`, the curve is only an example."""
 
     curve: Curve
     maps: tuple[type[Map], ...] = ()
+    loaded: bool = False
 
     @property
     def shape(self) -> str:
@@ -167,7 +176,7 @@ class Model:
 
     def is_on_curve(self, x: Value, y: Value) -> Value:
         block = x.builder
-        parameters = self._published(block)
+        parameters = loaded_parameters(block) if self.loaded else self._published(block)
         if self.curve.form == _PAPERS_FORM:
             left = parameters["d1"] * (x + y) + parameters["d2"] * (x**2 + y**2)
             right = (x * y) * (block.integer(1) + x + y + x * y)

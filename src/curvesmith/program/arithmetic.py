@@ -21,5 +21,16 @@ def operations(field: Field) -> Mapping[Op, Callable[..., int]]:
     }
 
 
+def number_operations(order: int | None) -> Mapping[Op, Callable[..., int]]:
+    n = order or 1
+    return {
+        Op.TO_NUMBER: int,
+        Op.FROM_NUMBER: int,
+        Op.LESS: lambda a, b: int(a < b),
+        Op.ORDER_ADD: lambda a, b: a + b - n * (a + b >= n),
+        Op.ORDER_DIVIDE: lambda a, b: b * pow(a, n - 2, n) % n,
+    }
+
+
 def logic(truths: int, a: int = 0, b: int = 0) -> int:
     return truths >> (2 * b + a) & 1

@@ -53,10 +53,6 @@ class Scalar(IntEnum):
     BITS = 3  # k in plain bits, whatever else the source does
 
 
-#: The value of `op_i` for each operation.
-OPERATION_CODES: Mapping[str, int] = {"kp": 0, "x25519": 1, "x448": 1}
-
-
 @dataclass(frozen=True)
 class Variable:
     """State that outlives a block. The entries of one table share a name and differ in `position`."""
@@ -103,14 +99,26 @@ class Op(Enum):
     DIGIT = auto()  # the DigitField
     REPORT = auto()  # the Status, which stays if the flag is set and none was reported before
     OUTPUT = auto()  # releases x and y, if no status was reported
+    IS_SEEDED = auto()  # whether a protected core has the random bits for a kP
+
+    # These work on plain numbers of the field's length, which share the field's registers.
+    STORED = auto()  # the number
+    PORT = auto()  # the input's name
+    TO_NUMBER = auto()  # from a field element
+    FROM_NUMBER = auto()
+    LESS = auto()
+    ORDER_ADD = auto()  # a + b, less the order if it is that much or more
+    ORDER_DIVIDE = auto()  # b / a modulo the order; zero for a = 0
+    SET_SCALAR = auto()  # for the rest of the job, RECODE takes this in place of k
+    OUTPUT_NUMBERS = auto()
 
     # Only lowering adds these.
+    DIVIDE = auto()  # b / a, of the stored numbers
     FROBENIUS_OF_SUM = auto()
     ENTER_BASIS = auto()
     LEAVE_BASIS = auto()
     MULTIPLY_SUM = auto()  # (a + c)·b
     MULTIPLY_DIFFERENCE = auto()  # (a − c)·b
-    STORED = auto()  # the number that a register holds, which may be more than the modulus
     REDUCE = auto()  # from below 2p to below p
     BELOW = auto()
 
@@ -138,6 +146,16 @@ SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
     Op.MULTIPLY_SUM: ((_FIELD, _FIELD, _FIELD), _FIELD),
     Op.MULTIPLY_DIFFERENCE: ((_FIELD, _FIELD, _FIELD), _FIELD),
     Op.STORED: ((), _FIELD),
+    Op.IS_SEEDED: ((), _FLAG),
+    Op.PORT: ((), _FIELD),
+    Op.TO_NUMBER: ((_FIELD,), _FIELD),
+    Op.FROM_NUMBER: ((_FIELD,), _FIELD),
+    Op.LESS: ((_FIELD, _FIELD), _FLAG),
+    Op.ORDER_ADD: ((_FIELD, _FIELD), _FIELD),
+    Op.ORDER_DIVIDE: ((_FIELD, _FIELD), _FIELD),
+    Op.SET_SCALAR: ((_FIELD,), None),
+    Op.OUTPUT_NUMBERS: ((_FIELD, _FIELD), None),
+    Op.DIVIDE: ((_FIELD, _FIELD), _FIELD),
     Op.REDUCE: ((_FIELD,), _FIELD),
     Op.BELOW: ((_FIELD, _FIELD), _FLAG),
     Op.INVERT: ((_FIELD,), _FIELD),
@@ -154,7 +172,7 @@ SIGNATURES: Mapping[Op, tuple[tuple[Kind, ...], Kind | None]] = {
 }
 
 #: Operations that change the digit source or the outputs. They keep their order and are never dead.
-EFFECTS = frozenset({Op.RECODE, Op.NEXT_DIGIT, Op.REPORT, Op.OUTPUT})
+EFFECTS = frozenset({Op.RECODE, Op.NEXT_DIGIT, Op.SET_SCALAR, Op.REPORT, Op.OUTPUT, Op.OUTPUT_NUMBERS})
 
 
 class Node(NamedTuple):

@@ -70,6 +70,21 @@ class Value:
     def equals(self, other: "Value") -> "Value":
         return self.builder.emit(Op.EQUAL, self, other)
 
+    def as_number(self) -> "Value":
+        return self.builder.emit(Op.TO_NUMBER, self)
+
+    def is_less(self, other: "Value") -> "Value":
+        """This and the next two are for plain numbers."""
+        return self.builder.emit(Op.LESS, self, other)
+
+    def plus(self, other: "Value") -> "Value":
+        """Modulo the order."""
+        return self.builder.emit(Op.ORDER_ADD, self, other)
+
+    def over(self, other: "Value") -> "Value":
+        """Modulo the order."""
+        return self.builder.emit(Op.ORDER_DIVIDE, other, self)
+
     def select(self, if_set: "Value", if_clear: "Value") -> "Value":
         """One of two field elements, chosen by this flag without a branch."""
         return self.builder.emit(Op.SELECT, self, if_set, if_clear)
@@ -120,6 +135,14 @@ class Builder:
         """The sum of `number` ones, as a formula's literals mean it."""
         return self.constant(self.field.embed(number))
 
+    def number(self, number: int) -> Value:
+        """A plain number, which a register holds as it is."""
+        return self.emit(Op.STORED, attribute=number)
+
+    def port(self, name: str) -> Value:
+        """An input, as a plain number."""
+        return self.emit(Op.PORT, attribute=name)
+
     def flag(self, truth: bool) -> Value:
         return self.emit(Op.LOGIC, attribute=_TRUE if truth else _FALSE)
 
@@ -162,6 +185,12 @@ class Builder:
 
     def output(self, x: Value, y: Value) -> None:
         self.emit(Op.OUTPUT, x, y)
+
+    def output_numbers(self, x: Value, y: Value) -> None:
+        self.emit(Op.OUTPUT_NUMBERS, x, y)
+
+    def set_scalar(self, number: Value) -> None:
+        self.emit(Op.SET_SCALAR, number)
 
     @property
     def divisors(self) -> list[Value]:

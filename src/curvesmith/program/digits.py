@@ -40,6 +40,10 @@ class DigitSource(ABC):
     def index(self, digit: int) -> int:
         return 0
 
+    def blinded(self, k: int, blinder: int) -> Recoding:
+        """The recoding of the secret, by a source that can use random bits for it."""
+        return self.recode(k)
+
     def packed(self, k: int) -> int:
         """What the core's port takes for k."""
         return k
@@ -106,36 +110,47 @@ class PaddedDigits(DigitSource):
 
     No prefix of that number is 0 or −1 mod n unless n divides k, and its length is fixed, so a co-Z
     ladder runs on it without exception. The public scalar is (n − 1) / 2, for the subgroup test.
+    With a `blinder`, c goes on with that many random bits.
     """
 
     order: int = 0
+    blinder: int = 0
 
     @property
     def multiple(self) -> int:
-        """The c that gives all of c·n to c·n + n/2 one length."""
-        return 1 if 3 * self.order < 2 << self.order.bit_length() else 3
+        """The c, or the top of it, that gives every padded scalar one length."""
+        return 3 if 3 * self.order >= 2 << self.order.bit_length() else 2 if self.blinder else 1
 
     def count(self, scalar: Scalar = Scalar.SECRET) -> int:
         return len(self.recode(0, scalar).digits)
 
     def recode(self, k: int, scalar: Scalar = Scalar.SECRET) -> Recoding:
+        if scalar is Scalar.PUBLIC:
+            return Recoding(recode(self.order // 2, "binary")[-2::-1])
+        return self.blinded(k, 0)
+
+    def blinded(self, k: int, blinder: int) -> Recoding:
         n = self.order
-        j = k % n
-        padded = n // 2 if scalar is Scalar.PUBLIC else self.multiple * n + min(j, n - j)
-        return Recoding(recode(padded, "binary")[-2::-1], zero=j == 0, negated=2 * j > n)
+        j = min(k % n, -k % n)
+        multiple = self.multiple << self.blinder | blinder % (1 << self.blinder)
+        # With an even multiple, a j that is shorter than it could be the whole of m's low part.
+        multiple |= j >> self.blinder + 2 == 0
+        return Recoding(recode(multiple * n + j, "binary")[-2::-1], zero=j == 0, negated=2 * (k % n) > n)
 
 
 class DigitCursor:
     """A digit source at work on one scalar."""
 
-    def __init__(self, source: DigitSource, k: int) -> None:
+    def __init__(self, source: DigitSource, k: int, blinder: int = 0) -> None:
+        self.k = k
         self._source = source
-        self._k = k
+        self._blinder = blinder
         self._recoding = Recoding(())
         self._place = 0
 
     def recode(self, scalar: Scalar) -> None:
-        self._recoding = self._source.recode(self._k, scalar)
+        source, is_secret = self._source, scalar is Scalar.SECRET
+        self._recoding = source.blinded(self.k, self._blinder) if is_secret else source.recode(self.k, scalar)
         self._place = 0
 
     def advance(self) -> None:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from curvesmith.field import Field
-from curvesmith.program.block import OPERATION_CODES, Block, Kind, Node, Op, Status, Variable
+from curvesmith.program.block import Block, Kind, Node, Op, Status, Variable
 from curvesmith.program.builder import Builder
 from curvesmith.program.digits import DigitSource
+from curvesmith.program.ports import OPERATION_CODES
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,33 @@ Body = tuple[Statement, ...]
 
 @dataclass(frozen=True)
 class Program:
-    """`entries` has a body for each operation; the first is the one that figures describe."""
+    """`entries` has a body for each operation; the first is the one that figures describe.
+
+    `order` is the modulus of the arithmetic on plain numbers. If the Program is `programmable`, its modulus
+    is the operand p, `field` gives only the width, and each constant is a small integer.
+    """
 
     field: Field
     digits: DigitSource
     entries: Mapping[str, Body]
     constant_time: bool
+    order: int | None = None
+    programmable: bool = False
+    protected: bool = False
+
+    def small(self, constant: int) -> int:
+        """The integer that a constant of a programmable Program stands for."""
+        return constant - self.field.size * (2 * constant > self.field.size)
+
+    def uses(self, op: Op) -> bool:
+        return any(block.count(op) for block in self.blocks)
+
+    @cached_property
+    def inputs(self) -> frozenset[str]:
+        """The names of those that it reads."""
+        reading = Op.INPUT, Op.RESIDUE, Op.PORT
+        named = (node.attribute for block in self.blocks for node in block.nodes if node.op in reading)
+        return frozenset({"x", "y", *named, *["p"] * self.programmable})
 
     @cached_property
     def body(self) -> Body:

@@ -5,10 +5,11 @@ from typing import NoReturn
 from curvesmith.errors import CheckError
 from curvesmith.program.block import SIGNATURES, Block, Kind, Op, Scalar, Variable
 from curvesmith.program.liveness import liveness
-from curvesmith.program.structure import Body, If, Program, Repeat, While, walk
+from curvesmith.program.ports import SECRET_INPUTS
+from curvesmith.program.structure import Body, If, Program, Repeat, Stop, While, walk
 
-#: Stands for the digit source among the secret variables.
-_SCALAR = Variable("<scalar>")
+#: Among the secret variables, these stand for the digit source and for the number that it would recode.
+_SCALAR, _K = Variable("<scalar>"), Variable("<k>")
 
 
 def verify(program: Program) -> None:
@@ -26,7 +27,7 @@ def verify(program: Program) -> None:
     if unset := sorted(map(str, liveness(program).entry)):
         raise CheckError(f"the program may read {', '.join(unset)} before any block assigns it")
     if program.constant_time:
-        _secrets_after(program.body, frozenset())
+        _secrets_after(program.body, frozenset({_K}))
 
 
 def _check_kinds(block: Block) -> None:
@@ -51,6 +52,10 @@ def _secrets_after(body: Body, secret: frozenset[Variable]) -> frozenset[Variabl
     for statement in body:
         if isinstance(statement, Block):
             secret = _secrets_after_block(statement, secret)
+        elif isinstance(statement, Stop):
+            return frozenset()
+        elif isinstance(statement, Repeat) and statement.count == 1:
+            secret = _secrets_after(statement.body, secret)
         elif isinstance(statement, Repeat | While | If):
             while (grown := secret | _secrets_after(statement.body, secret)) != secret:
                 secret = grown
@@ -63,15 +68,19 @@ def _secrets_after(body: Body, secret: frozenset[Variable]) -> frozenset[Variabl
 
 
 def _secrets_after_block(block: Block, secret: frozenset[Variable]) -> frozenset[Variable]:
-    scalar = _SCALAR in secret
+    scalar, public_k = _SCALAR in secret, _K not in secret
     tainted: list[bool] = []
     for node in block.nodes:
+        if node.op is Op.SET_SCALAR:
+            public_k = not tainted[node.operands[0]]
         if node.op is Op.RECODE:
-            scalar = node.attribute is not Scalar.PUBLIC
+            scalar = node.attribute is not Scalar.PUBLIC and not public_k
         tainted.append(
             (node.op is Op.DIGIT and scalar)
+            or (node.op is Op.PORT and node.attribute in SECRET_INPUTS)
             or any(tainted[operand] for operand in node.operands)
             or not secret.isdisjoint(node.variables)
         )
     assigned = {variable for variable, index in block.assignments.items() if tainted[index]}
-    return secret.difference(block.assignments, [_SCALAR]).union(assigned, [_SCALAR] if scalar else [])
+    kept = secret.difference(block.assignments, [_SCALAR, _K])
+    return kept.union(assigned, [_SCALAR] * scalar, [_K] * (not public_k))

@@ -14,6 +14,12 @@ module curvesmith_control (
     input  logic                                                      comparison_i,  // in execute
     input  logic                     [                           2:0] operation_i,
     input  logic                     [curvesmith_pkg::ScalarBits-1:0] k_i,
+    // begin if protected
+    input  logic                    [curvesmith_pkg::BlinderBits-1:0] blinder_i,
+    input  logic                                                      seeded_i,
+    input  logic                                                      wipe_i,
+    output logic                                                      spend_o,       // the blinder is taken
+    // end if protected
     output curvesmith_pkg::flags_t                                    flags_o,
     output logic                     [                           2:0] status_o
 );
@@ -58,13 +64,23 @@ module curvesmith_control (
       .mode_i  (immediate_q[1:0]),
       .next_i  (op_q == curvesmith_pkg::ControlNextDigit),
       .k_i,
+      .blinder_i,  // if protected
+      .wipe_i,  // if protected
       .digit_o (digit)
   );
 
+  // begin if protected
+  assign spend_o = op_q == curvesmith_pkg::ControlRecode && immediate_q[1:0] == curvesmith_pkg::RecodeSecret;
+
+  // end if protected
   always_comb begin
     result = Stride'(immediate_q[{b_q, a_q}]);  // the immediate is a truth table
     if (op_q == curvesmith_pkg::ControlIsOperation) begin
       result = Stride'(immediate_q[2:0] == operation_q);
+      // begin if protected
+    end else if (op_q == curvesmith_pkg::ControlIsSeeded) begin
+      result = Stride'(seeded_i);
+      // end if protected
     end else if (op_q == curvesmith_pkg::ControlDigit) begin
       unique case (immediate_q)
         curvesmith_pkg::DigitNonzero:       result = Stride'(digit.nonzero);
@@ -83,6 +99,7 @@ module curvesmith_control (
     logic [Stride-1:0] flag_q;
     always_ff @(posedge clk_i or negedge rst_ni) begin
       if (!rst_ni) flag_q <= '0;
+      else if (wipe_i) flag_q <= '0;  // if protected
       else if (result_address_q == AddressBits'(i)) flag_q <= result;
       else if (verdict_address_q == AddressBits'(i)) flag_q <= Stride'(comparison_i);
     end
@@ -92,6 +109,7 @@ module curvesmith_control (
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) status_o <= curvesmith_pkg::StatusOk;
     else if (clear_i) status_o <= curvesmith_pkg::StatusOk;
+    else if (wipe_i) status_o <= curvesmith_pkg::StatusOk;  // if protected
     else if (op_q == curvesmith_pkg::ControlReport && a_q && status_o == curvesmith_pkg::StatusOk)
       status_o <= immediate_q[2:0];
   end

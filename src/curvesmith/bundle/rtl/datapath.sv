@@ -13,8 +13,18 @@ module curvesmith_datapath (
     input  logic                    [ curvesmith_pkg::UnitBits-1:0] comparer_i,    // whose verdict is due
     input  curvesmith_pkg::flags_t                                  flags_i,
     input  logic                                                    release_i,     // the status is 0
-    input  logic                    [curvesmith_pkg::FieldBits-1:0] x_i,
-    input  logic                    [curvesmith_pkg::FieldBits-1:0] y_i,
+    input  logic [curvesmith_pkg::Sources*curvesmith_pkg::FieldBits-1:0] sources_i,
+    // begin if protected
+    input  logic                                                    wipe_i,
+    input  logic                  [curvesmith_pkg::AddressBits-1:0] wipe_address_i,
+    input  logic                                                    flush_i,       // every unit starts
+    output logic                                                    misread_o,
+    output logic                                                    damaged_o,
+    // end if protected
+    // begin if computed scalars
+    output logic                    [curvesmith_pkg::FieldBits-1:0] scalar_o,
+    output logic                                                    use_scalar_o,
+    // end if computed scalars
     output logic                                                    comparison_o,
     output logic                    [curvesmith_pkg::FieldBits-1:0] x_o,
     output logic                    [curvesmith_pkg::FieldBits-1:0] y_o
@@ -34,6 +44,19 @@ module curvesmith_datapath (
   logic [Ports*AddressBits-1:0] write_addresses;
   logic [Ports*Bits-1:0] write_data;
   logic [Units:1] verdicts;
+  logic [FieldBits-1:0] modulus;
+
+  assign modulus = curvesmith_pkg::Modulus;  // unless programmable
+  assign modulus = sources_i[curvesmith_pkg::ModulusSource*FieldBits+:FieldBits];  // if programmable
+  // begin if protected
+
+  logic misread, execute_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) execute_q <= 1'b0;
+    else execute_q <= decode_i && !wipe_i;
+  end
+  assign misread_o = execute_q && misread;
+  // end if protected
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
     curvesmith_pkg::issue_t issue;
@@ -72,9 +95,11 @@ module curvesmith_datapath (
 
     always_ff @(posedge clk_i or negedge rst_ni) begin
       if (!rst_ni) start_q <= 1'b0;
+      else if (wipe_i) start_q <= flush_i && u != 1;  // if protected
       else start_q <= decode_i && issue.unit == UnitBits'(u);
     end
-    always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u);
+    always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u);  // unless protected
+    always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u) && !wipe_i;  // if protected
 
     if (u < curvesmith_pkg::FirstMultiplier) begin : g_io
       curvesmith_io u_io (
@@ -86,8 +111,15 @@ module curvesmith_datapath (
           .source_i(g_lane[Lane].source),
           .a_i     (a[FieldBits-1:0]),
           .b_i     (b[FieldBits-1:0]),
-          .x_i,
-          .y_i,
+          .sources_i,
+          // begin if computed scalars
+          .set_scalar_i(start_q && g_lane[Lane].op == curvesmith_pkg::OpSetScalar),
+          .forget_i(clear_i || wipe_i),  // if protected
+          .forget_i(clear_i),  // unless protected
+          .scalar_o,
+          .use_scalar_o,
+          // end if computed scalars
+          .damaged_o,  // if protected
           .result_o(result),
           .x_o,
           .y_o
@@ -102,7 +134,7 @@ module curvesmith_datapath (
           .a_i      (a),
           .b_i      (b),
           .c_i      (read_data[(Operands*Lane+2)*Bits+:Bits]),  // if fused
-          .modulus_i(curvesmith_pkg::Modulus),
+          .modulus_i(modulus),
           .result_o (result)
       );
       assign verdicts[u] = 1'b0;
@@ -117,7 +149,7 @@ module curvesmith_datapath (
           .op_i     (g_lane[Lane].op),
           .a_i      (a),
           .b_i      (b),
-          .modulus_i(curvesmith_pkg::Modulus),
+          .modulus_i(modulus),
           .result_o (result),
           .verdict_o(verdict)
       );
@@ -133,7 +165,7 @@ module curvesmith_datapath (
           .result_o(result)
       );
       assign verdicts[u] = 1'b0;
-    end else begin : g_inverter
+    end else if (u < curvesmith_pkg::FirstOrderAdder) begin : g_inverter
       logic [FieldBits-1:0] inverse;
       assign result = Bits'(inverse);
 
@@ -142,10 +174,39 @@ module curvesmith_datapath (
           .rst_ni,
           .start_i  (start_q),
           .a_i      (a[FieldBits-1:0]),
-          .modulus_i(curvesmith_pkg::Modulus),
+          .b_i      (b),  // if programmable
+          .modulus_i(modulus),
           .result_o (inverse)
       );
       assign verdicts[u] = 1'b0;
+      // begin if order arithmetic
+    end else begin : g_order
+      logic [FieldBits-1:0] number;
+      assign result = Bits'(number);
+      assign verdicts[u] = 1'b0;
+
+      if (u < curvesmith_pkg::FirstDivider) begin : g_adder
+        curvesmith_order_adder u_adder (
+            .clk_i,
+            .rst_ni,
+            .start_i  (start_q),
+            .a_i      (a[FieldBits-1:0]),
+            .b_i      (b[FieldBits-1:0]),
+            .modulus_i(curvesmith_pkg::OrderModulus),
+            .result_o (number)
+        );
+      end else begin : g_divider
+        curvesmith_divider u_divider (
+            .clk_i,
+            .rst_ni,
+            .start_i  (start_q),
+            .a_i      (a[FieldBits-1:0]),
+            .b_i      (b[FieldBits-1:0]),
+            .modulus_i(curvesmith_pkg::OrderModulus),
+            .result_o (number)
+        );
+      end
+      // end if order arithmetic
     end
 
     logic unused_fields;
@@ -170,8 +231,14 @@ module curvesmith_datapath (
       end
     end
 
+    // begin unless protected
     assign write[p] = decode_i && due.unit != '0;
     assign write_addresses[p*AddressBits+:AddressBits] = due.address;
+    // end unless protected
+    // begin if protected
+    assign write[p] = wipe_i || (decode_i && due.unit != '0);  // in a wipe no unit offers, so zero goes in
+    assign write_addresses[p*AddressBits+:AddressBits] = wipe_i ? wipe_address_i : due.address;
+    // end if protected
     assign write_data[p*Bits+:Bits] = g_merge[Units].data;
   end
 
@@ -188,6 +255,7 @@ module curvesmith_datapath (
       .write_addresses_i(write_addresses),
       .read_addresses_i (read_addresses),
       .write_data_i     (write_data),
+      .misread_o        (misread),  // if protected
       .read_data_o      (read_data)
   );
 endmodule

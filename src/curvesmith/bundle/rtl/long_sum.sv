@@ -26,7 +26,7 @@ module curvesmith_long_sum #(
                     (Word + 1)'(g_stage[s-1].carry);
       always_ff @(posedge clk_i) begin
         a     <= Width'({word[Word-1:0], g_stage[s-1].a} >> Word);
-        b     <= g_stage[s-1].b >> Word;
+        b     <= Width'({Word'(0), g_stage[s-1].b} >> Word);
         carry <= word[Word];
       end
     end

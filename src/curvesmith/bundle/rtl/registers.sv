@@ -16,6 +16,7 @@ module curvesmith_registers #(
     input  logic [Writes*AddressBits-1:0] write_addresses_i,
     input  logic [ Reads*AddressBits-1:0] read_addresses_i,
     input  logic [       Writes*Bits-1:0] write_data_i,
+    output logic                          misread_o,  // if protected
     output logic [        Reads*Bits-1:0] read_data_o
 );
   localparam int BankBits = Writes > 1 ? $clog2(Writes) : 1;
@@ -77,4 +78,17 @@ module curvesmith_registers #(
     logic unused_by_one_bank;
     assign unused_by_one_bank = ^owner_q;
   end
+  // begin if protected
+
+  // A read of the wrong register could swap y for −y, which no test on the curve would notice.
+  logic [Reads-1:0] parities;
+  logic parity_q;
+
+  for (genvar r = 0; r < Reads; r++) begin : g_parity
+    assign parities[r] = ^g_read[r].address_q;
+  end
+
+  always_ff @(posedge clk_i) parity_q <= ^read_addresses_i;
+  assign misread_o = parity_q != ^parities;
+  // end if protected
 endmodule

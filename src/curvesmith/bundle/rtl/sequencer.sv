@@ -8,6 +8,7 @@ module curvesmith_sequencer (
     input  logic                   clk_i,
     input  logic                   rst_ni,
     input  logic                   start_i,   // only while busy_o is low
+    input  logic                   abort_i,  // if protected
     input  curvesmith_pkg::flags_t flags_i,
     output curvesmith_pkg::word_t  word_o,
     output logic                   decode_o,
@@ -81,6 +82,10 @@ module curvesmith_sequencer (
       decode_o   <= 1'b0;
       busy_o     <= 1'b0;
       done_o     <= 1'b0;
+      // begin if protected
+    end else if (abort_i) begin
+      {running_q, draining_q, decode_o, busy_o, done_o} <= '0;
+      // end if protected
     end else begin
       running_q  <= fetch || (running_q && !leave);
       draining_q <= leave && !fetch;

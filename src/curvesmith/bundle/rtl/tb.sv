@@ -2,7 +2,9 @@
 //
 // Each line of the vector file (+vectors=FILE, by default tb/vectors.txt) is a job, in hexadecimal:
 //   operation  k  x  y   status  x  y  cycles
-// The last four are expected. +waves=FILE records a VCD.
+// The last four are expected.  // unless operands
+// Those four are expected; then come all the operand slots as one number, slot 0 lowest.  // if operands
+// +waves=FILE records a VCD.
 module curvesmith_tb #(
     parameter int Patience = CURVESMITH_PATIENCE  // cycles after which a job counts as hung
 );
@@ -16,6 +18,21 @@ module curvesmith_tb #(
   string path;
   int file, cycles, want_cycles, passed = 0, failed = 0;
   logic handshake_kept;
+  // begin if operands
+
+  localparam int Words = (Bits + 31) / 32;
+  logic [32*Words*curvesmith_pkg::Slots-1:0] operands;
+  logic operand_write = 1'b0;
+  logic [7:0] operand_address;
+  logic [31:0] operand_data;
+  // end if operands
+  // begin if protected
+
+  // A stand-in for the random source. A product needs a true one.
+  logic [31:0] random;
+  logic random_ready;
+  always @(posedge clk) random <= $urandom;
+  // end if protected
 
   curvesmith_core u_core (
       .clk_i   (clk),
@@ -25,6 +42,17 @@ module curvesmith_tb #(
       .k_i     (k),
       .x_i     (x),
       .y_i     (y),
+      // begin if operands
+      .operand_write_i  (operand_write),
+      .operand_address_i(operand_address),
+      .operand_data_i   (operand_data),
+      // end if operands
+      // begin if protected
+      .zeroise_i     (1'b0),
+      .random_i      (random),
+      .random_valid_i(1'b1),
+      .random_ready_o(random_ready),
+      // end if protected
       .busy_o  (busy),
       .done_o  (done),
       .status_o(status),
@@ -56,6 +84,15 @@ module curvesmith_tb #(
     while ($fscanf(file, "%h %h %h %h %h %h %h %h", next_op, next_k, next_x, next_y,
                    want_status, want_x, want_y, want_cycles) == 8) begin
       {op, k, x, y} = {next_op, next_k, next_x, next_y};
+      // begin if operands
+      if ($fscanf(file, "%h", operands) != 1) $fatal(1, "a job has no operands");
+      for (int i = 0; i < Words * curvesmith_pkg::Slots; i++) begin
+        {operand_write, operand_address, operand_data} = {1'b1, 3'(i / Words), 5'(i % Words), operands[32*i+:32]};
+        tick();
+      end
+      operand_write = 1'b0;
+      // end if operands
+      while (random_ready) tick();  // if protected
       handshake_kept = busy === 1'b0;
       start = 1'b1;
       tick();

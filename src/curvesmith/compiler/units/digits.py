@@ -93,12 +93,14 @@ class PaddedUnit(DigitUnit):
             "OrderBits": self.source.order.bit_length(),
             "OrderMultiple": self.source.multiple,
             "DigitWords": self._words,
+            **({"BlinderBits": self.source.blinder} if self.source.blinder else {}),
         }
 
     @property
     def delays(self) -> tuple[int, int]:
         passes = self.source.bits - self.source.order.bit_length() + 4
-        return passes * self._words + 1, 1
+        blinding = self.source.blinder and 1 + (self.source.blinder + 2) * (self._words + 1)
+        return passes * self._words + 1 + blinding, 1
 
     @property
     def _words(self) -> int:

@@ -21,7 +21,7 @@ class CarrySaveMultiplier(Multiplier):
 
     @property
     def representation(self) -> Scaled:
-        return Scaled(self.field, pow(2, words(self.field.bits, self.digit) * self.digit, self.field.p))
+        return Scaled.montgomery(self.field, words(self.field.bits, self.digit) * self.digit)
 
     @property
     def parameters(self) -> Parameters:
@@ -57,15 +57,35 @@ class WordSerialAdder(Module):
 
 
 @dataclass(frozen=True)
-class DivstepInverter(Module):
-    """Runs a fixed number of division steps, about `word` bits a cycle, in the multiplier's form."""
+class OrderAdder(Module):
+    """Adds modulo the order, `word` bits a cycle."""
 
     field: PrimeField
     word: int
-    montgomery: int
-    role = "inverter"
+    order: int
+    role = "order_adder"
+    kind = "word_serial"
+    parts = ("word_select", "mod_sum")
+
+    @property
+    def parameters(self) -> Parameters:
+        return {"OrderAdderWord": self.word, "OrderModulus": Vector(self.order, self.field.bits)}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        busy = words(self.field.bits, self.word)
+        return {Opcode.ORDER_ADD: Timing(busy + 1, busy)}
+
+
+@dataclass(frozen=True)
+class DivstepDivider(Module):
+    """Divides modulo the order by a fixed number of division steps, about `word` bits a cycle."""
+
+    field: PrimeField
+    word: int
+    role = "divider"
     kind = "divstep"
-    parts = ("word_select",)
+    parts = ("word_select", "divstep")
 
     @property
     def steps(self) -> int:
@@ -75,13 +95,33 @@ class DivstepInverter(Module):
 
     @property
     def parameters(self) -> Parameters:
-        return {
-            "InverterWords": words(self.field.bits, self.word),
-            "InverterSteps": self.steps,
-            "InverterNumerator": Vector(self.montgomery**2 % self.field.p, self.field.bits),
-        }
+        role = self.role.title()
+        return {f"{role}Words": words(self.field.bits, self.word), f"{role}Steps": self.steps}
 
     @property
     def timings(self) -> Mapping[Opcode, Timing]:
+        return {Opcode.ORDER_DIVIDE: self._timing}
+
+    @property
+    def _timing(self) -> Timing:
         latency = (self.steps + 1) * (words(self.field.bits, self.word) + 1) + 1
-        return {Opcode.INVERT: Timing(latency, latency)}
+        return Timing(latency, latency)
+
+
+@dataclass(frozen=True)
+class DivstepInverter(DivstepDivider):
+    """The same in the field, in the multiplier's form. Where that is not known, R² comes as an operand."""
+
+    montgomery: int | None
+    role = "inverter"
+
+    @property
+    def parameters(self) -> Parameters:
+        if self.montgomery is None:
+            return super().parameters
+        numerator = Vector(self.montgomery**2 % self.field.p, self.field.bits)
+        return {**super().parameters, "InverterNumerator": numerator}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        return {Opcode.DIVIDE if self.montgomery is None else Opcode.INVERT: self._timing}

@@ -7,7 +7,7 @@ from curvesmith.compiler.machine import Machine, Opcode, Timing, Unit
 from curvesmith.compiler.units.module import Module, Multiplier, Squarer
 
 #: The kinds of field unit after the input-output unit, in the order in which the datapath numbers them.
-ROLES = ("multiplier", "adder", "squarer", "inverter")
+ROLES = ("multiplier", "adder", "squarer", "inverter", "order_adder", "divider")
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,14 @@ class Processor:
 
     def machine(self) -> Machine:
         timings: dict[str, Mapping[Opcode, Timing]] = {
-            "io": {Opcode.LOAD: Timing(1, 1), Opcode.OUTPUT: Timing(0, 1)}
+            "io": {Opcode.LOAD: Timing(1, 1), Opcode.OUTPUT: Timing(0, 1), Opcode.SET_SCALAR: Timing(0, 1)}
         }
         for module, count in self.groups:
             timings |= {f"{module.role}{index}": module.timings for index in range(count)}
         lanes, ports = (self._share(count, list(timings.values())) for count in (self.lanes, self.ports))
         units = [Unit(*unit) for unit in zip(timings, timings.values(), lanes, ports, strict=True)]
-        units.append(
-            Unit("logic", dict.fromkeys([Opcode.LOGIC, Opcode.REPORT, Opcode.IS_OPERATION], Timing(0, 1)))
-        )
+        logic = Opcode.LOGIC, Opcode.REPORT, Opcode.IS_OPERATION, Opcode.IS_SEEDED
+        units.append(Unit("logic", dict.fromkeys(logic, Timing(0, 1))))
         units.append(Unit("digits", self.digits.timings))
         (code,) = (module.representation for module, _ in self.groups if isinstance(module, Multiplier))
         powers = [

@@ -68,7 +68,7 @@ class TiledMultiplier(Multiplier):
 
     @property
     def representation(self) -> Scaled:
-        return Scaled(self.field, 1 if self.folding else pow(2, self.steps * self.digit, self.field.p))
+        return Scaled.montgomery(self.field, 0 if self.folding else self.steps * self.digit)
 
     @property
     def parameters(self) -> Parameters:

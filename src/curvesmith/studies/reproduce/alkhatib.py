@@ -61,6 +61,8 @@ def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
             better=Better.HIGHER,
             doubt=lab.unrouted,
         )
+        if form == "edwards":
+            _side_channels(findings, lab, designs[widest], _name(curve, widest[0]))
         fastest.append(min(times.values()))
 
     for name, time in published["earlier"].items():
@@ -68,6 +70,19 @@ def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
         findings.compare(
             "table 5", f"{name}, against the fastest core: ms", time, min(fastest), SIMULATED, cause
         )
+
+
+def _side_channels(findings: Findings, lab: Lab, design: Design, name: str) -> None:
+    """The paper holds that parallel multipliers resist simple timing and power analysis."""
+    found = lab.leakage({name: design})[name]
+    obtained = f"simulated: register toggles in two sets of {found.traces} jobs, fixed against random scalars"
+    cause = "An addition follows only a non-zero digit, however many multipliers share it."
+    claims = {
+        "spread of the cycles over scalars": found.most_cycles - found.least_cycles,
+        "cycles whose toggles show the scalar": len(found.leaking_cycles),
+    }
+    for claim, measured in claims.items():
+        findings.compare("side channels", f"{name}, NAF: {claim}", 0, measured, obtained, cause)
 
 
 def _design(lab: Lab, preset: str, entry: Mapping[str, Any], method: str) -> Design:

@@ -15,6 +15,7 @@ from curvesmith.design.vectors import random_vectors
 from curvesmith.errors import CheckError, WeakCurveWarning
 from curvesmith.flows import simulate, synthesise
 from curvesmith.flows.cache import workspace
+from curvesmith.studies.leakage import Leakage, measure_leakage
 from curvesmith.studies.schedules import BlockReport, block_reports
 
 Key = TypeVar("Key", bound=Hashable)
@@ -35,6 +36,7 @@ class Scale:
 
     `curves` has a stand-in for any curve that a preset names. `multipliers` and `widths`, if given, are the
     only ones tried. `words` are the values of Tawalbeh's L, and `rounds` the repeats of each timing.
+    `traces` is the size of each set in a leakage test.
     """
 
     curves: Mapping[str, str] = field(default_factory=dict)
@@ -44,6 +46,7 @@ class Scale:
     effort: str = "list"
     simulator: str = "cxxrtl"
     rounds: int = 41
+    traces: int = 40
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,9 @@ class Lab:
         """As `model`, once the RTL has given the engine's points in the model's cycles."""
         return self._each("simulated", _timing, designs, self.scale.simulator)
 
+    def leakage(self, designs: Mapping[Key, Design]) -> dict[Key, Leakage]:
+        return self._each("probed", _leakage, designs, self.scale.traces)
+
     def luts(self, parts: Mapping[Key, Part], target: str) -> dict[Key, int]:
         return self._each("synthesised", _luts, parts, target) if self.synthesis else {}
 
@@ -134,6 +140,11 @@ def _check_rtl(core: Core, simulator: str) -> None:
         if run.problem or run.cycles != modelled:
             problem = run.problem or f"it takes {run.cycles} cycles, and the model {modelled}"
             raise CheckError(f"the RTL of {core.name} fails for k = {run.vector.k:#x}: {problem}")
+
+
+def _leakage(design: Design, traces: int) -> Leakage:
+    with workspace() as work:
+        return measure_leakage(build(design, work), traces=traces)
 
 
 def _luts(part: Part, target: str) -> int:

@@ -15,11 +15,19 @@
 //
 // The first bit is valid (Shift + 4)·Words + 1 cycles after recode_i, and each further one in the
 // cycle after next_i. The time does not depend on k.
+// begin if protected
+//
+// Here the multiple is random: m = (Multiple·2^Blinder + blinder_i)·n + j. Pad leaves j. For each bit
+// of the multiple, from the lowest, a pass adds n or nothing and one more cycle halves the total, whose
+// lowest bit takes the multiple's place. Choose makes the multiple odd if j is shorter than it, which
+// keeps every prefix of m from 0 and −1 mod n. That takes 1 + (Blinder + 2)·(Words + 1) cycles more.
+// end if protected
 module curvesmith_digits #(
     parameter int              Bits      = curvesmith_pkg::ScalarBits,     // width of the scalar
     parameter logic [Bits-1:0] Order     = curvesmith_pkg::Order,          // n, odd
     parameter int              OrderBits = curvesmith_pkg::OrderBits,      // its length
-    parameter int              Multiple  = curvesmith_pkg::OrderMultiple,  // 1 or 3
+    parameter int              Multiple  = curvesmith_pkg::OrderMultiple,  // gives every m one length
+    parameter int              Blinder   = curvesmith_pkg::BlinderBits,  // if protected
     parameter int              Words     = curvesmith_pkg::DigitWords      // cycles in a pass
 ) (
     input  logic                              clk_i,
@@ -28,22 +36,35 @@ module curvesmith_digits #(
     input  logic                   [     1:0] mode_i,
     input  logic                              next_i,
     input  logic                   [Bits-1:0] k_i,
+    input  logic                [Blinder-1:0] blinder_i,  // if protected
+    input  logic                              wipe_i,  // if protected
     output curvesmith_pkg::digit_t            digit_o
 );
   localparam int Word = (Bits + 3 + Words - 1) / Words;  // m < 4n, and a sign
   localparam int Width = Words * Word;
   localparam int Shift = Bits - OrderBits;
+  // begin unless protected
   localparam int Lead = Bits + (Multiple == 1 ? -1 : 1);  // the place of m's leading one
   localparam int CountBits = $clog2(Shift + 2);
+  localparam int Padding = Multiple;
+  // end unless protected
+  // begin if protected
+  localparam int Lead = Bits + Multiple - 4;  // the place of m's leading one
+  localparam int CountBits = $clog2(Shift + Blinder + 3);
+  localparam int Padding = 0;
+  // end if protected
 
   localparam logic [Width-1:0] N = Width'(Order) << Shift;
   localparam logic [Width-1:0] Half = ((Width'(Order) >> 1) + 1'b1) << Shift;
-  localparam logic [Width-1:0] PadLow = Width'(Multiple) * N + Half;
-  localparam logic [Width-1:0] PadHigh = Width'(Multiple) * N + N - Half + 1'b1;  // −r = ~r + 1
+  localparam logic [Width-1:0] PadLow = Width'(Padding) * N + Half;
+  localparam logic [Width-1:0] PadHigh = Width'(Padding) * N + N - Half + 1'b1;  // −r = ~r + 1
   localparam logic [Width-1:0] Public = (Width'(Order) >> 1) << (Lead + 2 - OrderBits);
 
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     Idle,
+    Choose,  // if protected
+    Blind,  // if protected
+    Halve,  // if protected
     Subtract,
     Divide,
     Restore,
@@ -56,8 +77,11 @@ module curvesmith_digits #(
   logic [Words-1:0] step_q;
   logic [CountBits-1:0] left_q;
   logic [Word-1:0] low, term, addend, sum;
-  logic public_q, negative_q, zero_q, negated_q, spill_q, carry_d, carry_q, last;
+  logic public_q, negative_q, zero_q, negated_q, spill_q, carry_d, carry_q, last, begins;
+  logic [Blinder+1:0] multiple_q;  // if protected
 
+  assign begins = recode_i;  // unless protected
+  assign begins = recode_i || wipe_i || pass_q == Choose || pass_q == Halve;  // if protected
   assign last = step_q[Words-1];
   assign low  = r_q[Word-1:0];
 
@@ -70,6 +94,7 @@ module curvesmith_digits #(
                   : pass_q == Divide ? (negative_q ? N : -N)
                   : pass_q == Restore ? (negative_q ? N : '0)
                   : pass_q == Centre ? -Half
+                  : pass_q == Blind ? (multiple_q[0] ? N : '0)  // if protected
                   : public_q ? Public
                   : negative_q ? PadLow : PadHigh;
 
@@ -80,6 +105,12 @@ module curvesmith_digits #(
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       pass_q <= Idle;
+      // begin if protected
+    end else if (wipe_i || (pass_q == Halve && left_q == '0)) begin
+      pass_q <= Idle;
+    end else if (pass_q == Choose || pass_q == Halve) begin
+      pass_q <= Blind;
+      // end if protected
     end else if (recode_i) begin
       pass_q <= Subtract;
     end else if (last) begin
@@ -90,14 +121,21 @@ module curvesmith_digits #(
         end
         Restore: pass_q <= Centre;
         Centre:  pass_q <= Pad;
+        // begin if protected
+        Pad: begin
+          if (public_q) pass_q <= Idle;
+          else pass_q <= Choose;
+        end
+        Blind:   pass_q <= Halve;
+        // end if protected
         default: pass_q <= Idle;
       endcase
     end
   end
 
   always_ff @(posedge clk_i) begin
-    step_q  <= recode_i ? Words'(1) : Words'({step_q, last});
-    carry_q <= !recode_i && !last && carry_d;
+    step_q  <= begins ? Words'(1) : Words'({step_q, last});
+    carry_q <= !begins && !last && carry_d;
     spill_q <= !last && low[Word-1];
     if (last) negative_q <= sum[Word-1];
 
@@ -106,14 +144,24 @@ module curvesmith_digits #(
       left_q   <= CountBits'(Shift);
       public_q <= mode_i == curvesmith_pkg::RecodePublic;
       zero_q   <= 1'b1;
+      // begin if protected
+      multiple_q <= {2'(Multiple), blinder_i};
+    end else if (pass_q == Choose) begin
+      left_q <= CountBits'(Blinder + 2);
+      if (r_q >> Shift + Blinder + 2 == '0) multiple_q[0] <= 1'b1;
+    end else if (pass_q == Halve) begin
+      {r_q, multiple_q} <= {r_q, multiple_q} >> 1;
+      // end if protected
     end else if (pass_q != Idle) begin
       r_q <= Width'({sum, r_q} >> Word);
       if (last) left_q <= left_q - 1'b1;
       if (pass_q == Centre) zero_q <= zero_q && low == '0;
       if (pass_q == Pad) negated_q <= !negative_q;
     end else if (next_i) begin
-      r_q <= r_q << 1;
+      r_q <= r_q << 1;  // unless protected
+      {r_q, multiple_q} <= {r_q, multiple_q} << 1;  // if protected
     end
+    if (wipe_i) {r_q, multiple_q, negative_q, zero_q, negated_q} <= '0;  // if protected
   end
 
   assign digit_o.nonzero        = r_q[Lead-1];

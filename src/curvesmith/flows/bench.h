@@ -1,0 +1,163 @@
+// Drives a core that Yosys has turned into C++. TOP is the core's class, and SCALAR its port for the
+// scalar; OPERATIONS, SLOTS and PROTECTED say which other ports it has.
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <string>
+
+// A LARGE core takes the compiler minutes to inline and optimise, and its jobs are short. So only the
+// runtime's arithmetic is optimised, once, and the core calls it.
+#ifdef LARGE
+#define __always_inline__ __unused__
+#include <cxxrtl/cxxrtl.h>
+#undef __always_inline__
+#pragma GCC optimize("O0")
+#endif
+
+#include "core.cpp"
+#ifdef WAVES
+#include <cxxrtl/cxxrtl_vcd.h>
+#endif
+
+template <size_t Bits>
+void assign(cxxrtl::value<Bits> &port, const std::string &hex) {
+  port = {};
+  for (size_t i = 0; i < hex.size(); i++) {
+    const char digit = hex[hex.size() - 1 - i];
+    port.data[i / 8] |= uint32_t(digit <= '9' ? digit - '0' : digit - 'a' + 10) << 4 * (i % 8);
+  }
+}
+
+template <size_t Bits>
+void print(const cxxrtl::value<Bits> &port) {
+  std::printf(" ");
+  for (size_t i = port.chunks; i-- > 0;) std::printf("%08x", port.data[i]);
+}
+
+template <size_t Bits>
+void print(const cxxrtl::wire<Bits> &port) {
+  print(port.curr);
+}
+
+// An output that is a `wire` shows the next cycle's value after a commit.
+constexpr bool is_direct(const cxxrtl::value<1> &) { return true; }
+constexpr bool is_direct(const cxxrtl::wire<1> &) { return false; }
+
+// What a protected core gets as random bits.
+enum class Entropy { Random, Constant, None };
+
+struct Bench {
+  cxxrtl_design::TOP core;
+  bool one_pass = false;
+  bool outlast = true;  // the result is read a cycle after done_o, which it must outlast
+  Entropy entropy = Entropy::Random;
+  std::mt19937 random;
+#ifdef WAVES
+  cxxrtl::vcd_writer vcd;
+  std::ofstream waves;
+  uint64_t time = 0;
+
+  void record(const char *path) {
+    cxxrtl::debug_items items;
+    core.debug_info(&items, nullptr, "core ");
+    vcd.timescale(1, "ns");
+    vcd.add_without_memories(items);
+    waves.open(path);
+  }
+#endif
+
+  void sample() {
+#ifdef WAVES
+    core.step();
+    vcd.sample(time += 5);
+    waves << vcd.buffer;
+    vcd.buffer.clear();
+#endif
+  }
+
+  // Ends a cycle, and says whether done_o was high in it. Where the logic settles in one pass, that
+  // pass gives both the cycle's outputs and the next state, and the low phase needs none.
+  bool tick() {
+#ifdef PROTECTED
+    core.p_random__valid__i.set(entropy != Entropy::None);
+    core.p_random__i.set(entropy == Entropy::Random ? uint32_t(random()) : uint32_t(0x5a5a5a5a));
+#endif
+    if (one_pass) {
+      core.prev_p_clk__i = cxxrtl::value<1>{0u};
+      core.eval();
+      core.commit();
+      return core.p_done__o.get<bool>();
+    }
+    core.p_clk__i.set(false);
+    core.step();
+    sample();
+    const bool done = core.p_done__o.get<bool>();
+    if (done && !outlast) return true;
+    core.p_clk__i.set(true);
+    core.step();
+    sample();
+    return done;
+  }
+
+  void reset() {
+    core.p_rst__ni.set(false);
+    one_pass = false;
+    tick();
+    core.p_rst__ni.set(true);
+#ifndef WAVES
+    one_pass = core.eval() && is_direct(core.p_done__o);
+    core.commit();
+#endif
+  }
+
+  // Takes a line of the testbench's vector file, and leaves the core in the first cycle of that job.
+  void start(const std::string &line) {
+    std::string op, k, x, y, expected, operands;
+    std::istringstream(line) >> op >> k >> x >> y >> expected >> expected >> expected >> expected >> operands;
+#ifdef OPERATIONS
+    assign(core.p_op__i, op);
+#endif
+    assign(core.SCALAR, k);
+    assign(core.p_x__i, x);
+    assign(core.p_y__i, y);
+#ifdef SLOTS
+    constexpr size_t words = decltype(core.p_x__i)::chunks;
+    cxxrtl::value<32 * words * SLOTS> slots;
+    assign(slots, operands);
+    core.p_operand__write__i.set(true);
+    for (size_t i = 0; i < words * SLOTS; i++) {
+      core.p_operand__address__i.set(uint32_t(i / words * 32 + i % words));
+      core.p_operand__data__i.set(slots.data[i]);
+      tick();
+    }
+    core.p_operand__write__i.set(false);
+#endif
+#ifdef PROTECTED
+    do tick();
+    while (entropy != Entropy::None && core.p_random__ready__o.get<bool>());
+#endif
+    core.p_start__i.set(true);
+    tick();
+    core.p_start__i.set(false);
+  }
+
+  // Runs to done_o and prints the testbench's line. `each` is called before every cycle, with its number.
+  template <typename Each>
+  void finish(long limit, Each each) {
+    long cycles = 1;
+    while (cycles < limit && (each(cycles), !tick())) cycles++;
+    if (cycles == limit) {
+      std::puts("hung");
+      reset();
+      return;
+    }
+    if (outlast) tick();
+    std::printf("result %u %ld", core.p_status__o.get<unsigned>(), cycles);
+    print(core.p_x__o);
+    print(core.p_y__o);
+    std::puts("");
+  }
+};

@@ -1,0 +1,102 @@
+"""Runs jobs on a bundle's RTL while its flip-flops and memories are watched or upset."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from curvesmith.bundle import Bundle
+from curvesmith.design.vectors import Vector
+from curvesmith.errors import ToolError
+from curvesmith.flows.cache import workspace
+from curvesmith.flows.simulation import SimulatedRun, job_lines, judged
+from curvesmith.flows.simulators import VECTORS, compiled
+from curvesmith.flows.tools import execute
+
+#: As the cycle of a zeroise request: once the job is done.
+AFTER = -1
+
+_ADDRESS = "g_copy[0].u_controller.u_sequencer.following_q"
+
+
+class Entropy(IntEnum):
+    """What a protected core gets as random bits."""
+
+    RANDOM = 0
+    CONSTANT = 1
+    NONE = 2
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A job whose toggles count towards `group`. `flip` is a cycle, and a number that picks a bit."""
+
+    vector: Vector
+    entropy: Entropy = Entropy.RANDOM
+    group: int = 0
+    flip: tuple[int, int] = (0, 0)
+    zeroise: int = 0
+
+
+@dataclass(frozen=True)
+class ProbedRun:
+    """`path` is a digest of each cycle's microcode address, and `state` of every stored bit at the end."""
+
+    run: SimulatedRun
+    path: str
+    state: str
+    flipped: str | None
+
+
+@dataclass(frozen=True)
+class Probing:
+    """For each group and each cycle of the window, `toggles` has their sum and the sum of their squares."""
+
+    state_bits: int
+    runs: Sequence[ProbedRun]
+    toggles: Mapping[int, Sequence[tuple[int, int]]]
+
+
+def probe(bundle: Bundle, trials: Sequence[Trial], *, window: range = range(0), seed: int = 0) -> Probing:
+    """A trial with a flip leaves the next one a fresh core. `seed` is that of the random bits."""
+    jobs = job_lines(bundle, [trial.vector for trial in trials]).splitlines(keepends=True)
+    settings = (
+        " ".join(
+            map(
+                str, (each.entropy.value, each.group, window.start, window.stop, *each.flip, each.zeroise, "")
+            )
+        )
+        for each in trials
+    )
+    with workspace() as work:
+        program = compiled(
+            bundle,
+            work,
+            "probe.cpp",
+            edit=f"cd {bundle.manifest.top}; rename -output {_ADDRESS} following_o; cd; ",
+        )
+        (work / VECTORS).write_text("".join(map(str.__add__, settings, jobs)))
+        output = execute([str(program), VECTORS, str(bundle.manifest.cycle_limit), str(seed)], work).stdout
+
+    state = re.match(r"state (\d+)", output)
+    found = re.findall(r"^(?:flipped (\w+)\n)?(result .*|hung)\ndigests (\w+) (\w+)$", output, re.MULTILINE)
+    if not state or len(found) != len(trials):
+        raise ToolError(f"the probe stopped after {len(found)} of {len(trials)} jobs:\n{output[-600:]}")
+    runs = [
+        ProbedRun(judged(bundle, trial.vector, line), path, left, _unmangled(name) or None)
+        for trial, (name, line, path, left) in zip(trials, found, strict=True)
+    ]
+    groups = (
+        [int(word) for word in line.split()] for line in re.findall(r"^group (.*)", output, re.MULTILINE)
+    )
+    toggles = {group: list(zip(sums[::2], sums[1::2], strict=True)) for group, *sums in groups}
+    return Probing(int(state[1]), runs, toggles)
+
+
+def _unmangled(name: str) -> str:
+    """CXXRTL doubles an underscore, and writes any other mark as its code between two."""
+    return re.sub(
+        r"_(_|\w\w_)",
+        lambda mark: "_" if mark[1] == "_" else chr(int(mark[1][:2], 16)),
+        name.partition("p_")[2],
+    )

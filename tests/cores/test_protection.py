@@ -1,0 +1,144 @@
+"""Blinding, wiping, faults and leakage, in simulation."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import curvesmith
+import oracle
+from curvesmith.bundle import build
+from curvesmith.design.vectors import Vector, random_vectors, standard_vectors
+from curvesmith.flows.probing import AFTER, Entropy, Trial, probe
+from curvesmith.program.block import Status
+from curvesmith.program.digits import PaddedDigits
+from curvesmith.program.interpreter import Outcome
+from curvesmith.studies.faults import Effect, inject_faults
+from curvesmith.studies.leakage import measure_leakage
+from rig import check_rtl, command, lint, quick_core
+
+pytestmark = pytest.mark.xdist_group("protection")
+full = pytest.mark.full
+
+STUDY = curvesmith.curve(Path(__file__).parents[2] / "examples" / "study-24.toml")
+
+
+def built(folder, curve=STUDY, preset="prime-fast", **changes):
+    core = quick_core(folder, curve, preset, **changes)
+    return core, build(core, folder / "core")
+
+
+@pytest.fixture(scope="module")
+def protected(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("protected"), protection=True, operations=["kp", "ecdh", "sign"])
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("plain"))
+
+
+@pytest.mark.parametrize("n", [2053, 2677, 2731, 4093])
+def test_no_prefix_of_a_blinded_scalar_is_exceptional(n):
+    digits = PaddedDigits(12, n, 6)
+    for k in [*range(1, 300), *range(n // 2 - 3, n // 2 + 4)]:
+        for blinder in range(64):
+            recoding, prefix = digits.blinded(k, blinder), 1
+            assert len(recoding.digits) == digits.count()
+            for bit in recoding.digits:
+                prefix = 2 * prefix + bit
+                assert prefix % n not in (0, n - 1)
+            assert prefix % n == (-k if recoding.negated else k) % n
+
+
+@pytest.mark.parametrize(
+    ("parameters", "preset", "operations"),
+    [
+        ((2711, 2701, 2245, (3, 1754), 2677), "prime-logic", ["kp"]),
+        ((16381, 14125, 10941, (4143, 12645), 4051), "prime-small", ["kp", "verify", "mul_add"]),
+    ],
+)
+def test_a_protected_core_is_right(tmp_path, parameters, preset, operations):
+    *equation, generator, n = parameters
+    curve = curvesmith.Curve.weierstrass(*equation, generator=generator, order=n)
+    core, bundle = built(tmp_path, curve, preset, protection=True, operations=operations)
+    lint(bundle.folder, "--timing", "-f", "files.f", f"tb/{core.name}_tb.sv")
+    scalars = [*range(300), *range(n // 2 - 5, n // 2 + 5), *range(n - 10, n + 10), 2**curve.scalar_bits - 1]
+    runs = check_rtl(core, bundle, [Vector(k, *generator) for k in scalars]).runs
+    products = (oracle.Weierstrass(*equation).mul(k, generator) for k in scalars)
+    assert [run.outcome for run in runs] == [
+        Outcome(Status.OK, *xy) if xy else Outcome(Status.INFINITY) for xy in products
+    ]
+    check_rtl(core, bundle, standard_vectors(curve, operations), "icarus")
+
+
+def test_no_random_bits_give_a_fault_before_the_scalar_is_used(protected):
+    (job,) = random_vectors(STUDY, 1)
+    starved, fed = probe(protected[1], [Trial(job, Entropy.NONE), Trial(job)]).runs
+    assert starved.run.outcome == Outcome(Status.FAULT)
+    assert starved.run.cycles < protected[0].run(job).loop.start and fed.run.problem is None
+
+
+def test_random_bits_serve_one_job(protected):
+    (job,) = random_vectors(STUDY, 1)
+    runs = probe(protected[1], [Trial(job), *[Trial(job, Entropy.NONE)] * 2]).runs
+    assert [each.run.outcome.status for each in runs] == [Status.OK, Status.OK, Status.FAULT]
+
+
+@pytest.mark.parametrize("operation", ["kp", "ecdh", "sign"])
+def test_nothing_depends_on_the_secrets_after_zeroise(protected, operation):
+    _, bundle = protected
+    first, other = random_vectors(STUDY, 2, operation=operation)
+    second = replace(first, k=other.k, operands=other.operands)
+    cycles = bundle.manifest.operation_cycles[operation]
+    for cycle in [AFTER, cycles - 10, *Random(0).sample(range(1, cycles), 12)]:
+        one, two = (probe(bundle, [Trial(job, zeroise=cycle)]).runs[0] for job in (first, second))
+        assert one.state == two.state, cycle
+        assert cycle == AFTER or one.run.outcome == Outcome(Status.FAULT)
+    assert len({probe(bundle, [Trial(job)]).runs[0].state for job in (first, second)}) == 2
+
+
+def test_a_job_leaves_only_its_result(protected):
+    """k and k + n have one result, and differ in everything before it."""
+    (job,) = random_vectors(STUDY, 1)
+    states = {probe(protected[1], [Trial(replace(job, k=k))]).runs[0].state for k in (77, 77 + STUDY.order)}
+    assert len(states) == 1
+
+
+def test_single_flips_get_out_of_a_plain_core_only(protected, plain):
+    guarded = inject_faults(protected[1], runs=400)
+    assert guarded.escapes == [] and guarded.counts[Effect.FAULT] > 40 and not guarded.counts[Effect.HUNG]
+    done = command("faults", plain[1].folder, "--runs", 100, "--json")
+    assert done.returncode == 1 and json.loads(done.stdout)["counts"]["wrong result"] > 5
+
+
+@full
+def test_a_thousand_flips_on_112_bits(tmp_path):
+    found = inject_faults(built(tmp_path, "secp112r1", "prime-small", protection=True)[1])
+    print(found)
+    assert found.escapes == [] and found.counts.total() == 1000
+
+
+def test_the_default_cores_cycles_and_addresses_do_not_depend_on_k(plain, tmp_path):
+    done = command("leakage", plain[1].folder, "--traces", 100, "--json", "--plot", tmp_path / "t.svg")
+    found = json.loads(done.stdout)
+    assert (found["timing_leaks"], found["paths"]) == (False, 1)
+    assert done.returncode == 1 and found["leaking_cycles"] and "<svg" in (tmp_path / "t.svg").read_text()
+
+
+@pytest.mark.parametrize("traces", [400, pytest.param(10_000, marks=full)])
+def test_only_true_random_bits_hide_the_scalar(protected, traces):
+    stuck, true = (measure_leakage(protected[1], traces=traces, constant_bits=each) for each in (True, False))
+    print([(len(each.leaking_cycles), len(each.window), each.largest_t) for each in (stuck, true)])
+    assert stuck.leaking_cycles and not true.leaking_cycles and not true.timing_leaks
+
+
+@full
+def test_a_naf_core_leaks(tmp_path):
+    found = measure_leakage(built(tmp_path, method="naf")[1])
+    print(
+        len(found.leaking_cycles), len(found.window), found.largest_t, found.least_cycles, found.most_cycles
+    )
+    assert found.timing_leaks and found.leaking_cycles
