@@ -1,6 +1,8 @@
 """Published test data, which lives beside the repository in ../shared/data."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -16,6 +18,11 @@ def path(name: str) -> Path:
     if not found.exists():
         pytest.skip(f"the published data is absent: {found}")
     return found
+
+
+def rfc(number: int) -> Any:
+    """The test vectors of an RFC."""
+    return json.loads(path(f"rfc/rfc{number}.json").read_text())
 
 
 def cavp(name: str, section: str) -> list[dict[str, str]]:

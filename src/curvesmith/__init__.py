@@ -11,6 +11,8 @@ True
 from curvesmith._engine import (
     Curve,
     Point,
+    PrivateKey,
+    PublicKey,
     curve,
     curves,
     decode_text,
@@ -25,7 +27,14 @@ from curvesmith._engine import (
     x25519,
 )
 from curvesmith._engine import methods as mul_methods  # `curvesmith.methods` is the compiler's package
-from curvesmith.errors import CheckError, CurvesmithError, InputError, ToolError, WeakCurveWarning
+from curvesmith.errors import (
+    CheckError,
+    CurvesmithError,
+    InputError,
+    SignatureError,
+    ToolError,
+    WeakCurveWarning,
+)
 
 __all__ = [
     "CheckError",
@@ -33,6 +42,9 @@ __all__ = [
     "CurvesmithError",
     "InputError",
     "Point",
+    "PrivateKey",
+    "PublicKey",
+    "SignatureError",
     "ToolError",
     "WeakCurveWarning",
     "curve",

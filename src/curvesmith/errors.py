@@ -13,6 +13,10 @@ class CheckError(CurvesmithError):
     """A formula, schedule, program or core failed verification. Commands exit with status 1."""
 
 
+class SignatureError(CheckError):
+    """A signature is wrong or malformed. Commands exit with status 1."""
+
+
 class ToolError(CurvesmithError):
     """An outside tool is missing or failed. Commands exit with status 1."""
 

@@ -3,8 +3,6 @@
 import json
 import pickle
 import random
-import shutil
-import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +12,7 @@ import curvesmith
 import published
 from curvesmith import Curve, InputError, Point
 from oracle import BinaryEdwards, BinaryWeierstrass
+from outside import openssl
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
@@ -33,12 +32,6 @@ def check(point: Point, k: int, like: int | None = None) -> None:
     expected = oracle_of(point.curve).mul(k if like is None else like, (point.x, point.y)) or (None, None)
     for product in [k * point, *(point.mul_vartime(k, method) for method in point.curve.methods)]:
         assert (product.x, product.y) == expected, (point.curve, k)
-
-
-def openssl(*arguments: str, stdin: bytes = b"") -> bytes:
-    if shutil.which("openssl") is None:
-        pytest.skip("the openssl command is absent")
-    return subprocess.run(["openssl", *arguments], input=stdin, capture_output=True, check=True).stdout
 
 
 @pytest.mark.parametrize("name", NIST)

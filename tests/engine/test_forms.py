@@ -1,28 +1,22 @@
 """Edwards, Montgomery and Alkhatib curves at full size: published vectors, keys and known hazards."""
 
 import hashlib
-import json
 import random
-import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 import curvesmith
-import published
 from curvesmith import Curve, InputError
 from oracle import Edwards, Montgomery
+from outside import openssl
+from published import rfc
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
 FUNCTIONS = {"X25519": (curvesmith.x25519, 32, 9), "X448": (curvesmith.x448, 56, 5)}
-
-
-def rfc(number: int) -> Any:
-    return json.loads(published.path(f"rfc/rfc{number}.json").read_text())
 
 
 def clamp(data: bytes, bits: int, cofactor: int) -> int:
@@ -92,12 +86,8 @@ def test_any_u_on_the_curve_or_its_twist(name: str) -> None:
         function(b"", bytes(size))
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
 @pytest.mark.parametrize("name", ["Ed25519", "Ed448", "X25519", "X448"])
 def test_rfc_8410_public_keys_from_openssl(name: str) -> None:
-    def openssl(*arguments: str, data: bytes = b"") -> bytes:
-        return subprocess.run(["openssl", *arguments], input=data, capture_output=True, check=True).stdout
-
     curve = curvesmith.curve(name)
     private = openssl("genpkey", "-algorithm", name.upper(), "-outform", "DER")
     secret = private[16:]
@@ -111,7 +101,7 @@ def test_rfc_8410_public_keys_from_openssl(name: str) -> None:
     if curve.form == "montgomery" and expected.y is not None and expected.y % 2:
         expected = -expected
     for form in ("PEM", "DER"):
-        public = openssl("pkey", "-inform", "DER", "-pubout", "-outform", form, data=private)
+        public = openssl("pkey", "-inform", "DER", "-pubout", "-outform", form, stdin=private)
         assert curve.parse_point(public) == expected
         with pytest.raises(InputError, match=f"is for the curve {curve.name}, not P-256"):
             curvesmith.curve("P-256").parse_point(public)

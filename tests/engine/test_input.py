@@ -3,8 +3,6 @@
 import contextlib
 import json
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -13,6 +11,7 @@ from hypothesis import strategies as st
 
 import curvesmith
 from curvesmith import Curve, InputError, parse_integer
+from outside import openssl
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
@@ -23,12 +22,6 @@ GY = "4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5"
 
 TOY = 'format = 1\nname = "toy é"\np = 19\na = "-17"\nb = 0x3\ngenerator = [1, 5]\norder = 20\n'
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-
-
-def openssl(*arguments: str, stdin: bytes = b"") -> bytes:
-    if shutil.which("openssl") is None:
-        pytest.skip("the openssl command is absent")
-    return subprocess.run(["openssl", *arguments], input=stdin, capture_output=True, check=True).stdout
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@
 //!
 //! The layers, from the bottom: `field` (arithmetic on opaque elements), `recode` (digits of a scalar),
 //! `mul` (kP in any group), `curve` (group laws, validation and the non-generic API), `encoding`
-//! (numbers, points and curves as people write them) and `protocol` (standards' functions on bytes).
+//! (numbers, points and curves as people write them) and `protocol` (keys, key agreement and signatures).
 
 mod curve;
 mod encoding;
@@ -29,14 +29,20 @@ mod spelling;
 mod timing;
 
 pub use curve::{Curve, Form, Parameters, Point};
-pub use encoding::{Radix, decode_text, parse_integer, read_text};
+pub use encoding::{
+    Access, Radix, decode_text, parse_hex_bytes, parse_integer, read_bytes, read_text, write_new_file,
+};
 pub use error::{Error, Result};
 pub use field::{Backend, MAX_FIELD_BITS, polynomial_from_exponents};
 pub use mul::{Coordinates, Method, Strategy};
 pub use num_bigint::{BigInt, BigUint};
 pub use number_theory::is_prime;
-pub use protocol::{x448, x25519};
+pub use protocol::{
+    Algorithm, CurveEncoding, HashFunction, KeyFormat, PrivateKey, PublicKey, SignatureFormat, Signing, x448,
+    x25519,
+};
 pub use recode::recode_joint_vartime;
 pub use scalar::{MAX_SCALAR_BITS, Scalar};
 pub use spelling::nearest;
 pub use timing::{time_mul, time_recoding};
+pub use zeroize::Zeroizing;

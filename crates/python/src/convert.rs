@@ -4,16 +4,20 @@ use curvesmith::{BigInt, Scalar, Strategy};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(curvesmith.errors, InputError);
+pyo3::import_exception!(curvesmith.errors, SignatureError);
 pyo3::import_exception!(curvesmith.errors, WeakCurveWarning);
 
-/// Turns the engine's error into `InputError`.
+/// Turns the engine's error into `InputError` or `SignatureError`.
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }
 
 impl<T> OrRaise<T> for curvesmith::Result<T> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| InputError::new_err(error.to_string()))
+        self.map_err(|error| {
+            let raise = if error.is_bad_signature() { SignatureError::new_err } else { InputError::new_err };
+            raise(error.to_string())
+        })
     }
 }
 

@@ -71,7 +71,7 @@ impl Curve {
         })
     }
 
-    fn warn_if_weak(py: Python<'_>, curve: curvesmith::Curve) -> PyResult<Self> {
+    pub fn warn_if_weak(py: Python<'_>, curve: curvesmith::Curve) -> PyResult<Self> {
         let reasons = curve.warnings();
         if !reasons.is_empty() {
             let message = format!("the curve {} is fit for study only: {}", curve.name(), reasons.join("; "));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use curvesmith::{BigInt, Method, Radix};
+use curvesmith::{Access, BigInt, Method, Radix};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict};
@@ -65,6 +65,27 @@ fn exactly<'a, const N: usize>(name: &str, bytes: &'a [u8]) -> PyResult<&'a [u8;
 #[pyo3(signature = (text, hex=false))]
 pub fn parse_integer(text: &str, hex: bool) -> PyResult<BigInt> {
     curvesmith::parse_integer(text, if hex { Radix::Hex } else { Radix::Decimal }).or_raise()
+}
+
+/// Reads bytes written as hex, with any separators of `parse_integer`.
+#[pyfunction]
+pub fn parse_hex(text: &str) -> PyResult<Vec<u8>> {
+    curvesmith::parse_hex_bytes(text)
+        .ok_or_else(|| InputError::new_err("not hex; write two digits for each byte"))
+}
+
+/// Reads a file of at most 64 MiB. Errors name the file.
+#[pyfunction]
+pub fn read_bytes(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+    py.detach(|| curvesmith::read_bytes(&path).map_err(|error| error.at(path.display()))).or_raise()
+}
+
+/// Writes a file whole or not at all, and never over another. A private one gets mode 0600.
+#[pyfunction]
+#[pyo3(signature = (path, data, *, private))]
+pub fn write_new_file(py: Python<'_>, path: PathBuf, data: PyBackedBytes, private: bool) -> PyResult<()> {
+    let access = if private { Access::Owner } else { Access::Everyone };
+    py.detach(|| curvesmith::write_new_file(path, &data, access)).or_raise()
 }
 
 /// Reads a text file through `decode_text`. Errors name the file.

@@ -3,7 +3,10 @@
 mod convert;
 mod curve;
 mod functions;
+mod key_arguments;
 mod point;
+mod private_key;
+mod public_key;
 mod timing;
 
 use pyo3::prelude::*;
@@ -15,11 +18,15 @@ mod _engine {
     use crate::curve::{Curve, curve, curves, restore_curve};
     #[pymodule_export]
     use crate::functions::{
-        decode_text, is_prime, methods, nearest, parse_integer, read_text, recode, recode_joint, recodings,
-        x448, x25519,
+        decode_text, is_prime, methods, nearest, parse_hex, parse_integer, read_bytes, read_text, recode,
+        recode_joint, recodings, write_new_file, x448, x25519,
     };
     #[pymodule_export]
     use crate::point::Point;
+    #[pymodule_export]
+    use crate::private_key::PrivateKey;
+    #[pymodule_export]
+    use crate::public_key::PublicKey;
     #[pymodule_export]
     use crate::timing::{time_mul, time_recoding};
 }

@@ -1,5 +1,6 @@
 """Arguments that several commands share. The engine reads the numbers and points in them."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import typer
 
 import curvesmith
-from curvesmith import Curve, Point
+from curvesmith import Curve, Point, _engine
 from curvesmith.errors import InputError
 
 CURVE_HELP = "A curve's name, or a file: TOML, std-curves JSON or OpenSSL parameters."
@@ -16,6 +17,8 @@ METHOD_HELP = (
     "binary, naf, wnaf, tnaf and their kin are variable-time, and leak the scalar."
 )
 SCALAR_HELP = "Decimal, or hex with 0x. @FILE reads it from a file, and - from standard input."
+
+_MAX_INPUT_MIB = 64
 
 PointOption = Annotated[
     str | None,
@@ -27,10 +30,17 @@ PointOption = Annotated[
 ]
 
 
+def standard_input() -> bytes:
+    data = sys.stdin.buffer.read((_MAX_INPUT_MIB << 20) + 1) if sys.stdin else b""
+    if len(data) > _MAX_INPUT_MIB << 20:
+        raise InputError(f"standard input is longer than the limit of {_MAX_INPUT_MIB} MiB")
+    return data
+
+
 def secret_text(text: str) -> str:
     """A secret need not appear on the command line."""
     if text == "-":
-        return curvesmith.decode_text(sys.stdin.buffer.read())
+        return curvesmith.decode_text(standard_input())
     return curvesmith.read_text(text[1:]) if text.startswith("@") else text
 
 
@@ -41,15 +51,15 @@ def read_scalar(text: str) -> int:
         raise InputError(f"the scalar: {error}") from None
 
 
+def names_a_file(text: str) -> bool:
+    """Whether an argument that may hold a value holds a file's name instead."""
+    suffix = Path(text).suffix.lower()
+    return text.startswith("@") or suffix in (".pem", ".der", ".pub", ".txt") or os.path.lexists(text)
+
+
 def point_data(text: str) -> str | bytes:
     """The text, or the contents of the file that it names."""
-    path = Path(text.removeprefix("@"))
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        if text.startswith("@") or path.suffix.lower() in (".pem", ".der", ".pub", ".txt"):
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        return text
+    return _engine.read_bytes(text.removeprefix("@")) if names_a_file(text) else text
 
 
 def read_point(curve: Curve, text: str | None) -> Point:

@@ -28,6 +28,11 @@ impl Point {
         (!self.is_infinity()).then(|| (self.affine.x.to_integer(), self.affine.y.to_integer()))
     }
 
+    /// x at a fixed length, so that reading it takes constant time.
+    pub(crate) fn raw_x(&self) -> &crate::field::Canonical {
+        &self.affine.x
+    }
+
     /// Whether the point has no affine coordinates.
     pub fn is_infinity(&self) -> bool {
         self.affine.is_infinity

@@ -1,18 +1,14 @@
-//! Curve parameters (SEC 1, appendix C.2) and public keys (RFC 5480 and RFC 8410), in DER and PEM.
+//! The elements of DER and the armour of PEM.
 
-use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
-use der::{Decode, Tag, Tagged};
-use num_bigint::{BigInt, Sign};
-use num_traits::Zero;
+use der::asn1::{AnyRef, UintRef};
+use der::{Decode, Encode, Tag, Tagged};
+use num_bigint::BigInt;
+use zeroize::Zeroizing;
 
 use crate::error::{Error, Result, refuse};
-use crate::{Curve, Form, Parameters, Point, polynomial_from_exponents};
 
-const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
-const BINARY_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2");
-const TRINOMIAL_BASIS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2.3.2");
-const PENTANOMIAL_BASIS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2.3.3");
-const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
+/// One encoded element. It may hold a private key, so it is wiped.
+pub type Der = Zeroizing<Vec<u8>>;
 
 const OID_TAG: u8 = 0x06;
 const SEQUENCE_TAG: u8 = 0x30;
@@ -31,11 +27,11 @@ pub fn is_pem(text: &str) -> bool {
 }
 
 /// The DER of the first block whose label ends with `label`.
-pub fn unwrap_pem(text: &str, label: &str) -> Result<Vec<u8>> {
+pub fn unwrap_pem(text: &str, label: &str) -> Result<Der> {
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let blocks = pem::parse_many(lines.join("\n")).unwrap_or_default();
     match (blocks.iter().find(|block| block.tag().ends_with(label)), blocks.first()) {
-        (Some(block), _) => Ok(block.contents().to_vec()),
+        (Some(block), _) => Ok(block.contents().to_vec().into()),
         (None, Some(other)) => refuse!("the PEM text holds {:?}, but no {label} block", other.tag()),
         (None, None) => {
             refuse!("the PEM text is damaged; copy it again, from its BEGIN line to its END line")
@@ -43,107 +39,51 @@ pub fn unwrap_pem(text: &str, label: &str) -> Result<Vec<u8>> {
     }
 }
 
-/// Reads named or explicit `ECParameters`.
-pub fn read_curve(der: &[u8]) -> Result<Curve> {
-    curve(AnyRef::from_der(der).map_err(damaged)?)
+pub fn wrap_pem(label: &str, der: &[u8]) -> String {
+    let block = pem::Pem::new(label, der);
+    let text = pem::encode_config(&block, pem::EncodeConfig::new().set_line_ending(pem::LineEnding::LF));
+    drop(Zeroizing::new(block.into_contents()));
+    text
 }
 
-/// Reads a `SubjectPublicKeyInfo`, which must be for `expected`.
-pub fn read_public_key(expected: &Curve, der: &[u8]) -> Result<Point> {
-    let not_a_key =
-        || Error::new("this is not an elliptic-curve public key; `openssl pkey -pubout` writes one");
-    let [algorithm, key] = fields(AnyRef::from_der(der).map_err(damaged)?)?[..] else {
-        return Err(not_a_key());
-    };
-    let own = match fields(algorithm).as_deref() {
-        Ok(&[kind, parameters]) if kind.decode_as() == Ok(EC_PUBLIC_KEY) => curve(parameters)?,
-        // In RFC 8410 the algorithm names the curve.
-        Ok(&[kind]) => curve(kind)
-            .ok()
-            .filter(|own| matches!(own.form(), Form::Edwards | Form::Montgomery))
-            .ok_or_else(not_a_key)?,
-        _ => return Err(not_a_key()),
-    };
-    if !own.has_same_points(expected) {
-        refuse!("the public key is for the curve {}, not {}", own.name(), expected.name());
-    }
-    let key: BitStringRef = key.decode_as().map_err(damaged)?;
-    let point = own.point_from_bytes(key.as_bytes().ok_or_else(not_a_key)?)?;
-    // The key's curve knows the encoding, but `expected` may have another name or generator.
-    expected.point_from_sec1(&point.to_sec1(false))
+/// The one element that fills `der`.
+pub fn parse(der: &[u8]) -> Result<AnyRef<'_>> {
+    AnyRef::from_der(der).map_err(damaged)
 }
 
-fn curve(parameters: AnyRef) -> Result<Curve> {
-    if parameters.tag() == Tag::ObjectIdentifier {
-        let oid = parameters.decode_as::<ObjectIdentifier>().map_err(damaged)?.to_string();
-        return Curve::named(&oid).map_err(|_| {
-            let fix = "write its numbers with `openssl ecparam -param_enc explicit`";
-            Error::new(format!("no catalogue curve has the OID {oid}; {fix}"))
-        });
-    }
-    let not_a_curve = || Error::new("these are not curve parameters; `openssl ecparam` writes them");
-    let [_version, field, coefficients, base, order, ref optional @ ..] = fields(parameters)?[..] else {
-        return Err(not_a_curve());
-    };
-    let ([kind, size], [a, b, ..]) = (&fields(field)?[..], &fields(coefficients)?[..]) else {
-        return Err(not_a_curve());
-    };
-    let (form, modulus) = match kind.decode_as() {
-        Ok(PRIME_FIELD) => (Form::Weierstrass, integer(*size)?),
-        Ok(BINARY_FIELD) => (Form::BinaryWeierstrass, polynomial(*size)?),
-        _ => return Err(not_a_curve()),
-    };
-    let element =
-        |octets: &AnyRef| contents(*octets, Tag::OctetString).map(|b| BigInt::from_bytes_be(Sign::Plus, b));
-    let equation =
-        Parameters { form, modulus, coefficients: [element(a)?, element(b)?], ..Parameters::default() };
-
-    // The base point may be compressed, so reading it takes the curve.
-    let base = Curve::new(&equation)?.point_from_sec1(contents(base, Tag::OctetString)?);
-    let Some((x, y)) = base.map_err(|error| error.at("generator"))?.coordinates() else {
-        refuse!("the generator is the point at infinity");
-    };
-    let cofactor =
-        optional.first().filter(|field| field.tag() == Tag::Integer).copied().map(integer).transpose()?;
-    Curve::new(&Parameters {
-        generator: Some((x.into(), y.into())),
-        order: Some(integer(order)?),
-        // OpenSSL's zero means unknown.
-        cofactor: cofactor.filter(|h| !h.is_zero()),
-        ..equation
-    })
-}
-
-/// Reads a `Characteristic-two`: the degree, the kind of basis, and the middle exponents.
-fn polynomial(field: AnyRef) -> Result<BigInt> {
-    let (degree, middle) = match fields(field)?[..] {
-        [degree, basis, exponent] if basis.decode_as() == Ok(TRINOMIAL_BASIS) => (degree, vec![exponent]),
-        [degree, basis, exponents] if basis.decode_as() == Ok(PENTANOMIAL_BASIS) => {
-            (degree, fields(exponents)?)
-        }
-        _ => refuse!(
-            "the field's basis is not a trinomial or a pentanomial; give the curve in a polynomial basis"
-        ),
-    };
-    let exponents = middle.into_iter().chain([degree]).map(integer).chain([Ok(BigInt::ZERO)]);
-    polynomial_from_exponents(&exponents.collect::<Result<Vec<_>>>()?)
-}
-
-fn fields(sequence: AnyRef) -> Result<Vec<AnyRef>> {
+pub fn fields(sequence: AnyRef) -> Result<Vec<AnyRef>> {
     sequence.decode_as().map_err(damaged)
 }
 
-fn integer(field: AnyRef) -> Result<BigInt> {
+pub fn integer(field: AnyRef) -> Result<BigInt> {
     contents(field, Tag::Integer).map(BigInt::from_signed_bytes_be)
 }
 
-fn contents(field: AnyRef<'_>, tag: Tag) -> Result<&[u8]> {
+pub fn contents(field: AnyRef<'_>, tag: Tag) -> Result<&[u8]> {
     if field.tag() != tag {
         refuse!("the DER is damaged: it has {} where {tag} belongs", field.tag());
     }
     Ok(field.value())
 }
 
-fn damaged(error: der::Error) -> Error {
+pub fn damaged(error: der::Error) -> Error {
     Error::new(format!("the DER is damaged: {error}"))
+}
+
+pub fn write(value: &impl Encode) -> Der {
+    value.to_der().expect("keys and signatures are far below DER's limit on lengths").into()
+}
+
+pub fn write_tagged(tag: Tag, contents: &[u8]) -> Der {
+    write(&AnyRef::new(tag, contents).expect("the contents are short"))
+}
+
+pub fn write_sequence(fields: &[Der]) -> Der {
+    let parts: Vec<_> = fields.iter().map(|field| field.as_slice()).collect();
+    write_tagged(Tag::Sequence, &Zeroizing::new(parts.concat()))
+}
+
+/// An INTEGER from big-endian bytes, which may have leading zeros.
+pub fn write_unsigned(bytes: &[u8]) -> Der {
+    write(&UintRef::new(bytes).expect("the integer is short"))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::text::read_bytes;
-use super::{asn1, curve_json, decode_text};
+use super::{asn1, curve_der, curve_json, decode_text};
 use crate::Curve;
 use crate::error::{Result, refuse};
 
@@ -45,8 +45,10 @@ fn decode(bytes: &[u8], entry: Option<&str>) -> Result<Curve> {
         _ if entry.is_some() => {
             refuse!("only a std-curves JSON file holds several curves; leave out the #NAME")
         }
-        Some(text) if asn1::is_pem(&text) => asn1::read_curve(&asn1::unwrap_pem(&text, "PARAMETERS")?),
+        Some(text) if asn1::is_pem(&text) => {
+            curve_der::read(asn1::parse(&asn1::unwrap_pem(&text, "PARAMETERS")?)?)
+        }
         Some(text) => Curve::from_toml(&text),
-        None => asn1::read_curve(bytes),
+        None => curve_der::read(asn1::parse(bytes)?),
     }
 }

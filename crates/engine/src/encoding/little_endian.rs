@@ -19,7 +19,7 @@ impl Point {
 
 impl Curve {
     /// The length of a little-endian point, on any Edwards curve and on the two curves of RFC 7748.
-    pub(super) fn little_endian_bytes(&self) -> Option<usize> {
+    pub(crate) fn little_endian_bytes(&self) -> Option<usize> {
         match self.form() {
             Form::Edwards => Some((self.field_bits() + 1).div_ceil(8)),
             Form::Montgomery if self.is_named() => Some(self.field_bits().div_ceil(8)),

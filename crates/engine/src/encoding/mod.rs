@@ -1,14 +1,22 @@
-//! Numbers, points and curves as people and other tools write them. There is one reader for each.
+//! Numbers, points, curves, keys and signatures as people and other tools write them. There is one reader for
+//! each.
 
 mod asn1;
+pub mod curve_der;
 mod curve_file;
 mod curve_json;
 mod curve_toml;
 mod integer;
+pub mod key_der;
+pub mod key_file;
 mod little_endian;
+mod new_file;
 mod point;
+pub mod signature;
 mod text;
 
+pub use asn1::{Der, wrap_pem};
 pub use curve_toml::{CatalogueEntry, read_catalogue};
-pub use integer::{Radix, parse_integer};
-pub use text::{decode_text, read_text};
+pub use integer::{Radix, parse_hex_bytes, parse_integer};
+pub use new_file::{Access, write_new_file};
+pub use text::{decode_text, read_bytes, read_text};

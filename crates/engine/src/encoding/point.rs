@@ -1,9 +1,9 @@
 //! Points as `x,y`, in the encodings of SEC 1 (section 2.3) and of the RFCs, and as public keys.
 
-use num_bigint::{BigInt, Sign};
+use num_bigint::{BigInt, BigUint, Sign};
 
 use super::integer::parse_hex_bytes;
-use super::{Radix, asn1, decode_text, parse_integer};
+use super::{Radix, asn1, decode_text, key_der, parse_integer};
 use crate::error::{Error, Result, refuse};
 use crate::{Curve, Point};
 
@@ -28,13 +28,8 @@ impl Point {
             (None, Some((x, y))) => (INFINITY, vec![x, y]),
             (None, None) => (INFINITY, vec![]),
         };
-        let mut bytes = vec![tag];
-        for coordinate in coordinates {
-            let mut digits = coordinate.to_bytes_le();
-            digits.resize(self.curve().coordinate_bytes(), 0);
-            bytes.extend(digits.iter().rev());
-        }
-        bytes
+        let digits = coordinates.iter().flat_map(|coordinate| self.curve().element_to_bytes(coordinate));
+        std::iter::once(tag).chain(digits).collect()
     }
 }
 
@@ -89,7 +84,7 @@ impl Curve {
     pub fn parse_point(&self, text: &str) -> Result<Point> {
         let text = text.trim_start_matches('\u{feff}').trim();
         if asn1::is_pem(text) {
-            return asn1::read_public_key(self, &asn1::unwrap_pem(text, "PUBLIC KEY")?);
+            return self.point_from_public_key(&asn1::unwrap_pem(text, "PUBLIC KEY")?);
         }
         let pair = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(text);
         if let Some((x, y)) = pair.split_once(',') {
@@ -98,7 +93,7 @@ impl Curve {
         }
         match parse_hex_bytes(text) {
             Some(bytes) if asn1::is_sequence(&bytes) && !self.is_little_endian(&bytes) => {
-                asn1::read_public_key(self, &bytes)
+                self.point_from_public_key(&bytes)
             }
             Some(bytes) => self.point_from_bytes(&bytes),
             None => refuse!("not a point; write x,y, or SEC 1 hex in whole bytes, or a PEM public key"),
@@ -112,11 +107,20 @@ impl Curve {
             [] | [1..=7, ..] => self.point_from_bytes(bytes),
             // UTF-16 may start with a zero too, but its length is even.
             [INFINITY, ..] if bytes.len() % 2 == 1 => self.point_from_bytes(bytes),
-            _ if asn1::is_sequence(bytes) => asn1::read_public_key(self, bytes),
+            _ if asn1::is_sequence(bytes) => self.point_from_public_key(bytes),
             _ => self.parse_point(&decode_text(bytes).map_err(|_| {
                 Error::new("not a point; give its encoding, a DER or PEM public key, or the text x,y")
             })?),
         }
+    }
+
+    fn point_from_public_key(&self, der: &[u8]) -> Result<Point> {
+        let (own, bytes) = key_der::read_public(der)?;
+        if !own.has_same_points(self) {
+            refuse!("the public key is for the curve {}, not {}", own.name(), self.name());
+        }
+        // The key's curve knows the encoding, but this one may have another name or generator.
+        self.point_from_sec1(&own.point_from_bytes(bytes)?.to_sec1(false))
     }
 
     /// Such a point can start with any byte, so only its length shows it.
@@ -124,7 +128,15 @@ impl Curve {
         self.little_endian_bytes() == Some(bytes.len())
     }
 
-    fn coordinate_bytes(&self) -> usize {
+    /// A field element, big-endian and at full length.
+    pub(super) fn element_to_bytes(&self, element: &BigUint) -> Vec<u8> {
+        let mut bytes = element.to_bytes_le();
+        bytes.resize(self.coordinate_bytes(), 0);
+        bytes.reverse();
+        bytes
+    }
+
+    pub(crate) fn coordinate_bytes(&self) -> usize {
         self.field_bits().div_ceil(8)
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, refuse};
 
 const MAX_FILE_MIB: u64 = 64;
 
-/// Reads a whole file. The caller names it in any error.
+/// Reads a whole file of at most 64 MiB. The caller names it in any error.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let limit = MAX_FILE_MIB << 20;
     let mut bytes = Vec::new();

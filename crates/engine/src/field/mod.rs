@@ -3,7 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod binary;
-mod limbs;
+pub mod limbs;
 mod montgomery;
 mod portable;
 mod safegcd;
