@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from curvesmith.cli import cores, engine, explore, protection, research, tools
+from curvesmith.cli import cores, engine, explore, protection, protocols, research, tools
 from curvesmith.cli.output import note
 from curvesmith.errors import CurvesmithError, InputError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for module in (engine, cores, tools, protection, explore, research):
+for module in (engine, protocols, cores, tools, protection, explore, research):
     module.register(app)
 
 

@@ -1,0 +1,250 @@
+"""The commands for keys, key agreement and signatures."""
+
+import hashlib
+import io
+import os
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+import typer
+
+from curvesmith import Curve, PrivateKey, PublicKey, _engine
+from curvesmith.cli.arguments import CURVE_HELP, names_a_file, standard_input
+from curvesmith.cli.output import AsJson, print_json
+from curvesmith.errors import InputError, SignatureError
+
+_PRIVATE_HELP = "A file with PKCS#8 or SEC 1, in PEM or DER, or with bare digits; - reads standard input."
+_PUBLIC_HELP = "A file with SPKI, in PEM or DER; or a point, or a file with one; - reads standard input."
+
+PrivateOption = Annotated[str, typer.Option("--key", "-k", metavar="FILE", help=_PRIVATE_HELP)]
+CurveOption = Annotated[str | None, typer.Option("--curve", "-c", help=f"{CURVE_HELP} A bare key needs it.")]
+Message = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="The message, byte for byte; - reads standard input.")
+]
+Digest = Annotated[
+    str | None,
+    typer.Option(
+        metavar="HEX", help="The message's digest, in place of FILE. For EdDSA it implies --prehash."
+    ),
+]
+Hash = Annotated[
+    str | None,
+    typer.Option(
+        "--hash", help="ECDSA's hash, such as sha256 or sha3-384. [default: sha256, 384 or 512, by the curve]"
+    ),
+]
+Context = Annotated[str, typer.Option(metavar="TEXT", help="EdDSA's context.", show_default=False)]
+Prehash = Annotated[bool, typer.Option("--prehash", help="Use Ed25519ph or Ed448ph.")]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "-o", help="Write the bytes to this new file, instead of printing hex."),
+]
+
+
+class _Choices(TypedDict):
+    hash: str | None
+    low_s: bool
+    context: bytes
+
+
+def keygen(
+    curve: Annotated[
+        str | None, typer.Option("--curve", "-c", help=f"{CURVE_HELP} Also Ed25519, Ed448, X25519 or X448.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="The private key's new file: DER if it ends in .der, else PEM."),
+    ] = None,
+    public: Annotated[
+        Path | None, typer.Option(help="The public key's new file. Without it, the public key is printed.")
+    ] = None,
+    key_format: Annotated[str, typer.Option("--format", help="pkcs8 or sec1.")] = "pkcs8",
+    explicit: Annotated[
+        bool, typer.Option("--explicit", help="Write the curve's numbers instead of its OID.")
+    ] = False,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE", help="Convert this private key instead of making a new one."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a key pair, or convert a private key and give its public half."""
+    if source is not None:
+        key = _private_key(source, curve)
+    elif curve is not None and out is not None:
+        key = PrivateKey.generate(curve)
+    else:
+        raise InputError("a new key needs --curve and --out, as in: keygen --curve P-256 --out key.pem")
+    half = key.public_key
+    pem = half.to_pem(explicit=explicit)
+    if out is not None:
+        key.save(out, key_format, explicit=explicit)
+    if public is not None:
+        try:
+            half.save(public, explicit=explicit)
+        except InputError:
+            if out is not None:
+                out.unlink()
+            raise
+    if as_json:
+        print_json(_describe(half) | {"public_key": half.to_bytes().hex(), "public_pem": pem})
+    elif public is None:
+        print(pem, end="")
+
+
+def ecdh(
+    key: PrivateOption,
+    peer: Annotated[str, typer.Option("--peer", "-p", metavar="KEY", help=_PUBLIC_HELP)],
+    curve: CurveOption = None,
+    cofactor: Annotated[
+        bool, typer.Option("--cofactor", help="Multiply by the cofactor too, as SP 800-56A does.")
+    ] = False,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compute a shared secret by ECDH, X25519 or X448."""
+    _check_one_reader(key, peer)
+    own = _private_key(key, curve)
+    secret = own.ecdh(_public_key(peer, own.curve), cofactor=cofactor)
+    if out is not None:
+        _engine.write_new_file(out, secret, private=True)
+    if as_json:
+        print_json(_describe(own.public_key) | {"secret": None if out else secret.hex()})
+    elif out is None:
+        print(secret.hex())
+
+
+def sign(
+    key: PrivateOption,
+    file: Message = None,
+    digest: Digest = None,
+    curve: CurveOption = None,
+    hash_name: Hash = None,
+    signature_format: Annotated[
+        str | None, typer.Option("--format", help="ECDSA's form: der or raw. [default: der]")
+    ] = None,
+    low_s: Annotated[bool, typer.Option("--low-s", help="Make ECDSA's s at most n/2.")] = False,
+    context: Context = "",
+    prehash: Prehash = False,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Sign a file by ECDSA (RFC 6979), Ed25519 or Ed448."""
+    _check_one_reader(key, file)
+    own = _private_key(key, curve)
+    subject = _Subject(own.public_key, file, digest, hash_name, prehash)
+    choices = _Choices(hash=subject.hash, low_s=low_s, context=os.fsencode(context))
+    if subject.is_digest:
+        signature = own.sign_digest(subject.data, format=signature_format, **choices)
+    else:
+        signature = own.sign(subject.data, format=signature_format, prehash=prehash, **choices)
+    if out is not None:
+        _engine.write_new_file(out, signature, private=False)
+    if as_json:
+        print_json(_describe(own.public_key) | {"hash": subject.hash, "signature": signature.hex()})
+    elif out is None:
+        print(signature.hex())
+
+
+def verify(
+    key: Annotated[str, typer.Option("--key", "-k", metavar="KEY", help=_PUBLIC_HELP)],
+    signature: Annotated[
+        str,
+        typer.Option(
+            "--signature", "-s", help="DER or raw: hex or base64, or a file with those or the bytes."
+        ),
+    ],
+    file: Message = None,
+    digest: Digest = None,
+    curve: CurveOption = None,
+    hash_name: Hash = None,
+    low_s: Annotated[bool, typer.Option("--low-s", help="Require ECDSA's s to be at most n/2.")] = False,
+    context: Context = "",
+    prehash: Prehash = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check a file's signature. The exit status is 1 if it is not valid."""
+    _check_one_reader(key, signature, file)
+    public = _public_key(key, curve)
+    subject = _Subject(public, file, digest, hash_name, prehash)
+    choices = _Choices(hash=subject.hash, low_s=low_s, context=os.fsencode(context))
+    facts = _describe(public) | {"hash": subject.hash}
+    try:
+        found = public.decode_signature(_signature_data(public, signature))
+        if subject.is_digest:
+            public.verify_digest(found, subject.data, **choices)
+        else:
+            public.verify(found, subject.data, prehash=prehash, **choices)
+    except SignatureError as error:
+        if as_json:
+            print_json(facts | {"valid": False, "reason": str(error)})
+        raise
+    if as_json:
+        print_json(facts | {"valid": True, "reason": None})
+    else:
+        print("the signature is valid")
+
+
+class _Subject:
+    """What is signed. For ECDSA a file is hashed as it is read, so it may be larger than memory."""
+
+    def __init__(
+        self, key: PublicKey, file: Path | None, digest: str | None, hash_name: str | None, prehash: bool
+    ) -> None:
+        self.hash, self.is_digest = hash_name, digest is not None
+        if digest is not None and file is None:
+            self.data = _engine.parse_hex(digest)
+            return
+        if file is None or digest is not None:
+            raise InputError("give either the message's file, or - for standard input, or --digest")
+        streamed = None if prehash else key.hash_name(hash_name)
+        try:
+            with io.FileIO(0 if str(file) == "-" else file) as stream:
+                self.data = hashlib.file_digest(stream, streamed).digest() if streamed else stream.read()
+        except OSError as error:
+            raise InputError(f"cannot read {file}: {error.strerror}") from None
+        except MemoryError:
+            raise InputError(f"{file} does not fit in memory, as EdDSA needs; use --digest") from None
+        if streamed:
+            self.hash, self.is_digest = streamed, True
+
+
+def _describe(key: PublicKey) -> dict[str, object]:
+    return {"curve": key.curve.name, "algorithm": key.algorithm}
+
+
+def _check_one_reader(*sources: object) -> None:
+    if [str(source) for source in sources].count("-") > 1:
+        raise InputError("only one input can come from standard input; name a file for the others")
+
+
+def _private_key(source: str, curve: str | None) -> PrivateKey:
+    """The key itself is never taken from the command line, where other users can see it."""
+    if source == "-":
+        return PrivateKey.decode(standard_input(), curve)
+    return PrivateKey.load(source.removeprefix("@"), curve)
+
+
+def _public_key(source: str, curve: Curve | str | None) -> PublicKey:
+    if source == "-":
+        return PublicKey.decode(standard_input(), curve)
+    if names_a_file(source):
+        return PublicKey.load(source.removeprefix("@"), curve)
+    return PublicKey.decode(source, curve)
+
+
+def _signature_data(key: PublicKey, source: str) -> bytes | str:
+    """Text that is neither a file nor a signature is bad input: most likely it is a mistyped name."""
+    if source == "-":
+        return standard_input()
+    if names_a_file(source):
+        return _engine.read_bytes(source.removeprefix("@"))
+    try:
+        return key.decode_signature(source)
+    except SignatureError as error:
+        raise InputError(f"--signature names no file, and {error}") from None
+
+
+def register(app: typer.Typer) -> None:
+    for command in (keygen, ecdh, sign, verify):
+        app.command()(command)
