@@ -82,7 +82,7 @@ def _features(core: Core, manifest: Manifest) -> set[str]:
         "order arithmetic": core.program.uses(Op.ORDER_DIVIDE),
         "programmable": manifest.programmable,
         "protected": manifest.protected,
-        "block registers": core.design.registers.memory == "block",
+        f"{core.design.registers.memory} registers": True,
     }
     chosen = {feature for feature, wanted in options.items() if wanted}
     return chosen.union(*(module.features for module in _modules(core)))

@@ -11,7 +11,7 @@ MOST_UNITS = 64
 Count = Annotated[int, Field(ge=1, le=MOST_UNITS)]
 Bits = Annotated[int, Field(ge=1, le=1024)]
 Operation = Literal["kp", "x25519", "x448", "mul_add", "validate", "ecdh", "sign", "verify"]
-Memory = Literal["logic", "block"]
+Memory = Literal["auto", "logic", "block"]
 
 
 class Section(BaseModel):
@@ -73,11 +73,11 @@ class RegisterDesign(Section):
     lanes: Count = 1
     write_ports: Count = 1
     forwarding: bool = False
-    memory: Memory = "logic"
+    memory: Memory = "auto"
 
 
 class MicrocodeDesign(Section):
-    memory: Memory = "logic"
+    memory: Memory = "auto"
 
 
 class FormulaDesign(Section):

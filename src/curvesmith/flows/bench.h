@@ -42,10 +42,6 @@ void print(const cxxrtl::wire<Bits> &port) {
   print(port.curr);
 }
 
-// An output that is a `wire` shows the next cycle's value after a commit.
-constexpr bool is_direct(const cxxrtl::value<1> &) { return true; }
-constexpr bool is_direct(const cxxrtl::wire<1> &) { return false; }
-
 // What a protected core gets as random bits.
 enum class Entropy { Random, Constant, None };
 
@@ -88,8 +84,9 @@ struct Bench {
     if (one_pass) {
       core.prev_p_clk__i = cxxrtl::value<1>{0u};
       core.eval();
+      const bool done = core.p_done__o.get<bool>();
       core.commit();
-      return core.p_done__o.get<bool>();
+      return done;
     }
     core.p_clk__i.set(false);
     core.step();
@@ -108,7 +105,7 @@ struct Bench {
     tick();
     core.p_rst__ni.set(true);
 #ifndef WAVES
-    one_pass = core.eval() && is_direct(core.p_done__o);
+    one_pass = core.eval();
     core.commit();
 #endif
   }

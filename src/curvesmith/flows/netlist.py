@@ -25,7 +25,7 @@ class Netlist(Bundle):
     def rtl(self) -> dict[str, str]:
         sources, top = Bundle(self.folder, self.manifest).rtl, self.manifest.top
         if any('_style = "block"' in text for text in sources.values()):
-            raise InputError('Yosys has no model of a block RAM; build the core with memory = "logic"')
+            raise InputError('Yosys has no model of a block RAM; build the core with memory = "auto"')
         script = f"{TARGETS['xc7'].synthesis} -nobram -top {top}; {_MODELS.format(top=top)}"
         with workspace() as work:
 

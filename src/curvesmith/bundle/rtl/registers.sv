@@ -31,6 +31,7 @@ module curvesmith_registers #(
 
   for (genvar w = 0; w < Writes; w++) begin : g_bank
     (* ram_style = "block" *)  // if block registers
+    (* ram_style = "distributed" *)  // if logic registers
     logic [Bits-1:0] bank_q[Depth];
     logic [AddressBits-1:0] address_q;
     logic write_q;
