@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     operands: dict[str, int] = {}
     programmable: bool = False
     protected: bool = False
+    bus: str | None = None
     files: dict[_OwnPath, str] = {}
 
     @property

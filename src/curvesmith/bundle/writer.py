@@ -11,6 +11,7 @@ from pathlib import Path
 import tomli_w
 
 from curvesmith.bundle.folder import FORMAT, Bundle, DigitPort, Manifest, write_bundle
+from curvesmith.bundle.packaging import bus_rtl, interface, packaging
 from curvesmith.bundle.rendering import module_sources, render, rtl_source
 from curvesmith.compiler.units.module import Module, Parameters, Vector
 from curvesmith.compiler.units.processor import ROLES
@@ -21,7 +22,7 @@ from curvesmith.design.vectors import is_right, standard_vectors
 from curvesmith.errors import CheckError
 from curvesmith.program.block import DigitField, Op, Scalar, Status
 from curvesmith.program.port import PortDigits
-from curvesmith.program.ports import OPERATION_CODES, SLOT_COUNT, SLOTS, SOURCES
+from curvesmith.program.ports import SLOT_COUNT, SLOTS, SOURCES
 
 #: The processor's own modules, each after those that it uses.
 _PROCESSOR = ("io", "registers", "lane", "datapath", "control", "sequencer", "controller", "core")
@@ -36,10 +37,8 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
     reported = {
         node.attribute for block in core.program.blocks for node in block.nodes if node.op is Op.REPORT
     }
-    values = {
+    values = interface(manifest, core.curve) | {
         "core": core,
-        "codes": OPERATION_CODES,
-        "manifest": manifest,
         "machine": core.compilation.machine,
         "microcode": microcode,
         "layout": microcode.layout,
@@ -55,8 +54,11 @@ def build(design: Design | Core, folder: str | PathLike[str], *, force: bool = F
         rtl |= module_sources(module, core.name, features)
     rtl |= {part: rtl_source(part, core.name) for part, feature in _OPTIONAL.items() if feature in features}
     rtl |= {part: rtl_source(part, core.name, features) for part in _PROCESSOR}
+    rtl |= bus_rtl(manifest, core.curve)
     files = {f"rtl/{core.name}_{part}.sv": text for part, text in rtl.items()}
-    files["files.f"] = "".join(f"{name}\n" for name in files)
+    paths = list(files)
+    files["files.f"] = "".join(f"{path}\n" for path in paths)
+    files |= packaging(manifest, core.curve, paths)
     testbench = rtl_source("tb", core.name, features)
     testbench = testbench.replace("CURVESMITH_PATIENCE", str(manifest.cycle_limit))
     files |= {f"tb/{core.name}_tb.sv": testbench, "tb/vectors.txt": _vectors(core, manifest)}
@@ -107,6 +109,7 @@ def _manifest(core: Core) -> Manifest:
         constant_time=core.program.constant_time,
         operations=list(core.program.entries),
         digit_port=port,
+        bus=core.design.bus,
         operands={name: slot for name, slot in SLOTS.items() if name in core.program.inputs},
         programmable=core.program.programmable,
         protected=core.program.protected,

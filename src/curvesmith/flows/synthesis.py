@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import curvesmith
-from curvesmith.bundle import Bundle, Manifest, open_bundle
+from curvesmith.bundle import Bundle, open_bundle
+from curvesmith.bundle.tops import CLOCK, RESET, Top, tops
 from curvesmith.errors import InputError, ToolError
 from curvesmith.flows.cache import cached, workspace
 from curvesmith.flows.targets import ECP5_DEVICES, TARGETS, Target
@@ -17,7 +18,10 @@ from curvesmith.flows.tools import NEXTPNR, YOSYS, lay_out
 
 @dataclass(frozen=True)
 class Synthesis:
-    """The area of the bare core. `luts` counts logic and memory. The last three need a route."""
+    """The area of the bus top if there is one, or else of the bare core.
+
+    `luts` counts logic and memory. The last three need a route.
+    """
 
     target: str
     luts: int
@@ -65,17 +69,18 @@ def synthesise(
         str(seed),
     ]
 
+    top = tops(bundle.manifest)[-1]
     with workspace() as work:
 
         def make() -> Path:
-            facts = _area(bundle, target, work, route)
+            facts = _area(bundle, top, target, work, route)
             if route:
                 facts |= {"device": size, "tools": [YOSYS.version, NEXTPNR.version], **_route(routing, work)}
             (work / "result.json").write_text(json.dumps(asdict(Synthesis(**facts))))
             return work / "result.json"
 
-        ingredients = [bundle.rtl, bundle.manifest.top, asdict(TARGETS[target]), YOSYS.version]
-        ingredients += [routing, _wrapper(bundle.manifest), NEXTPNR.version] if route else []
+        ingredients = [bundle.rtl, top.module, asdict(TARGETS[target]), YOSYS.version]
+        ingredients += [routing, _wrapper(top), NEXTPNR.version] if route else []
         return Synthesis(**json.loads(cached("synthesis", ingredients, work, make).read_text()))
 
 
@@ -87,11 +92,11 @@ def _ecp5_size(device: str) -> str:
     return f"{found[1]}k"
 
 
-def _area(bundle: Bundle, name: str, work: Path, route: bool) -> dict[str, Any]:
-    top, target = bundle.manifest.top, TARGETS[name]
+def _area(bundle: Bundle, outermost: Top, name: str, work: Path, route: bool) -> dict[str, Any]:
+    top, target = outermost.module, TARGETS[name]
     script = [f"read_slang -j 1 {' '.join(lay_out(bundle.rtl, work))} --top {top}"]
     if route:  # the core stays a module of its own, so that the wrapper's cells are not counted
-        (work / "wrapper.v").write_text(_wrapper(bundle.manifest))
+        (work / "wrapper.v").write_text(_wrapper(outermost))
         script += [f"setattr -mod -set keep_hierarchy 1 {top}", "read_verilog wrapper.v"]
         script += [f"{target.synthesis} -top wrapper -json netlist.json"]
     else:
@@ -123,29 +128,27 @@ def _route(options: list[str], work: Path) -> dict[str, Any]:
     }
 
 
-def _wrapper(manifest: Manifest) -> str:
-    """Brings the wide ports to a few pins, through shift registers that keep every bit in use."""
-    inputs, outputs = manifest.scalar_port_bits + 2 * manifest.field_bits, 2 * manifest.field_bits + 5
-    operation = ".op_i(op_q), " if len(manifest.operations) > 1 else ""
+def _wrapper(top: Top) -> str:
+    """Brings the ports to a few pins, through shift registers that keep every bit in use."""
+    widths = {"inputs": 0, "outputs": 0}
+    connections = [f".{CLOCK}(clk)", f".{RESET}(rst_n)"]
+    for name, is_input, bits in top.ports:
+        if name not in (CLOCK, RESET):
+            side = "inputs" if is_input else "outputs"
+            connections.append(f".{name}({side}[{widths[side]} +: {bits}])")
+            widths[side] += bits
     return f"""\
-module wrapper(input clk, input rst_n, input start, input shift, input in, output out);
-  reg [{inputs - 1}:0] operands;
-  reg [{outputs - 1}:0] signature;
-  reg [2:0] op_q;
-  reg start_q, shift_q;
-  wire [{manifest.scalar_port_bits - 1}:0] k;
-  wire [{manifest.field_bits - 1}:0] x, y, result_x, result_y;
-  wire [2:0] status;
-  wire busy, done;
-  assign {{k, x, y}} = operands;
-  assign out = signature[{outputs - 1}];
+module wrapper(input clk, input rst_n, input shift, input in, output out);
+  reg [{widths["inputs"] - 1}:0] inputs;
+  wire [{widths["outputs"] - 1}:0] outputs;
+  reg [{widths["outputs"] - 1}:0] signature;
+  reg shift_q;
+  assign out = signature[{widths["outputs"] - 1}];
   always @(posedge clk) begin
-    {{start_q, shift_q}} <= {{start, shift}};
-    if (shift_q) {{op_q, operands}} <= {{op_q, operands, in}};
-    signature <= (signature << 1) ^ {{busy, done, status, result_x, result_y}};
+    shift_q <= shift;
+    if (shift_q) inputs <= {{inputs, in}};
+    signature <= (signature << 1) ^ outputs;
   end
-  {manifest.top} core(.clk_i(clk), .rst_ni(rst_n), .start_i(start_q), .{manifest.scalar_port}(k),
-    .x_i(x), .y_i(y), {operation}.busy_o(busy), .done_o(done),
-    .status_o(status), .x_o(result_x), .y_o(result_y));
+  {top.module} core({", ".join(connections)});
 endmodule
 """

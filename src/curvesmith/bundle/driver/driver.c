@@ -1,0 +1,318 @@
+/* The header has the contract. Loops and addresses depend on the lengths of numbers, not their values;
+ * the one branch on a secret is on whether it fits the core. */
+#include "curvesmith_driver.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* A number for the register at `offset`, which has `bits` bits, less its `dropped` lowest bits. */
+typedef struct {
+    uint32_t offset;
+    size_t bits;
+    curvesmith_number number;
+    unsigned dropped;
+} input;
+
+/* Where the two results go. Either may be NULL. */
+typedef struct {
+    uint8_t *x, *y;
+    size_t length;
+} outputs;
+
+static uint32_t get(const curvesmith_device *device, uint32_t offset) {
+    return device->bus.read(device->bus.context, offset);
+}
+
+static void put(const curvesmith_device *device, uint32_t offset, uint32_t value) {
+    device->bus.write(device->bus.context, offset, value);
+}
+
+static void wipe(volatile uint8_t *bytes, size_t length) {
+    for (size_t i = 0; bytes && i < length; i++) bytes[i] = 0;
+}
+
+/* Byte 0 is the least significant. */
+static uint32_t byte_of(curvesmith_number number, size_t place) {
+    return place < number.length ? number.bytes[number.length - 1 - place] : 0;
+}
+
+static uint32_t kept_byte(input in, size_t place) {
+    return (byte_of(in.number, place + 1) << 8 | byte_of(in.number, place)) >> in.dropped & 0xff;
+}
+
+static int fits(input in) {
+    uint32_t excess = kept_byte(in, in.bits / 8) >> in.bits % 8;
+    for (size_t place = in.bits / 8 + 1; place < in.number.length; place++) excess |= kept_byte(in, place);
+    return excess == 0;
+}
+
+static void store(const curvesmith_device *device, input in) {
+    for (size_t place = 0; 8 * place < in.bits; place += 4) {
+        uint32_t word = 0;
+        for (unsigned i = 0; i < 4; i++) word |= kept_byte(in, place + i) << 8 * i;
+        put(device, in.offset + (uint32_t)place, word);
+    }
+}
+
+static void fetch(const curvesmith_device *device, uint32_t offset, uint8_t *bytes, size_t length) {
+    uint32_t word = 0;
+    for (size_t place = 0; bytes && place < length; place++) {
+        word = place % 4 ? word >> 8 : get(device, offset + (uint32_t)place);
+        bytes[length - 1 - place] = (uint8_t)word;
+    }
+}
+
+static input element(uint32_t offset, curvesmith_number number) {
+    return (input){offset, CURVESMITH_FIELD_BITS, number, 0};
+}
+
+/* Whether the bits of STATUS under `mask` came to equal `wanted` in time. */
+static int await(const curvesmith_device *device, uint32_t mask, uint32_t wanted, int (*wait)(void *)) {
+    for (uint32_t polls = 0; polls < device->patience; polls++) {
+        if ((get(device, CURVESMITH_REG_STATUS) & mask) == wanted) return 1;
+        if (wait && wait(device->bus.context)) break;
+    }
+    return 0;
+}
+
+/* What STATUS says of a core that should be idle, and should have DONE as in `done`. */
+static curvesmith_result trouble(uint32_t status, uint32_t done) {
+    if ((status & CURVESMITH_STATUS_DONE) && (status & CURVESMITH_STATUS_CODE) == CURVESMITH_CODE_FAULT)
+        return CURVESMITH_FAULT;
+    status &= CURVESMITH_STATUS_BUSY | CURVESMITH_STATUS_DONE | CURVESMITH_STATUS_REFUSED;
+    return status == done ? CURVESMITH_OK : CURVESMITH_IN_USE;
+}
+
+static curvesmith_result compute(const curvesmith_device *device, uint32_t operation, const input *inputs,
+                                 size_t count, outputs out) {
+    const uint32_t done = CURVESMITH_STATUS_DONE;
+    curvesmith_result result;
+    uint32_t status;
+
+    if (!await(device, CURVESMITH_STATUS_SEEDED, CURVESMITH_STATUS_SEEDED, NULL)) return CURVESMITH_UNSEEDED;
+    for (size_t i = 0; i < count; i++) store(device, inputs[i]);
+    /* A fault or a lost write would leave part of a key, which must not be used. */
+    if ((result = trouble(get(device, CURVESMITH_REG_STATUS), 0))) return result;
+
+    put(device, CURVESMITH_REG_COMMAND, CURVESMITH_COMMAND_START | operation << CURVESMITH_COMMAND_OPERATION_SHIFT);
+    if (!await(device, CURVESMITH_STATUS_BUSY | done, done, device->bus.wait)) return CURVESMITH_TIMED_OUT;
+    fetch(device, CURVESMITH_REG_RESULT_X, out.x, out.length);
+    fetch(device, CURVESMITH_REG_RESULT_Y, out.y, out.length);
+
+    /* Read last, since a fault or a zeroise may clear the result while it is being fetched. */
+    status = get(device, CURVESMITH_REG_STATUS);
+    if ((result = trouble(status, done))) return result;
+    return (curvesmith_result)((status & CURVESMITH_STATUS_CODE) >> CURVESMITH_STATUS_CODE_SHIFT);
+}
+
+static curvesmith_result attempt(curvesmith_device *device, uint32_t operation, const input *inputs,
+                                 size_t count, outputs out) {
+    curvesmith_result result, cleared;
+
+    if (!device->patience) return CURVESMITH_WRONG_CORE;
+    if (!device->field_bytes) return CURVESMITH_BAD_CURVE;
+    for (size_t i = 0; i < count; i++)
+        if (!fits(inputs[i])) return CURVESMITH_OUT_OF_RANGE;
+    result = trouble(get(device, CURVESMITH_REG_STATUS), 0);
+    if (result == CURVESMITH_IN_USE) return result; /* the other user's job is left alone */
+    if (!result) result = compute(device, operation, inputs, count, out);
+    cleared = curvesmith_zeroise(device);
+    return result ? result : cleared;
+}
+
+static curvesmith_result run(curvesmith_device *device, uint32_t operation, const input *inputs, size_t count,
+                             outputs out) {
+    curvesmith_result result = attempt(device, operation, inputs, count, out);
+    if (result) {
+        wipe(out.x, out.length);
+        wipe(out.y, out.length);
+    }
+    return result;
+}
+
+static uint32_t read_mapped(void *base, uint32_t offset) {
+    return ((volatile uint32_t *)base)[offset / 4];
+}
+
+static void write_mapped(void *base, uint32_t offset, uint32_t value) {
+    ((volatile uint32_t *)base)[offset / 4] = value;
+}
+
+curvesmith_bus curvesmith_mapped(void *base) {
+    return (curvesmith_bus){read_mapped, write_mapped, NULL, base};
+}
+
+curvesmith_result curvesmith_open(curvesmith_device *device, curvesmith_bus bus) {
+    *device = (curvesmith_device){bus, 0, CURVESMITH_PROGRAMMABLE ? 0 : CURVESMITH_FIELD_BYTES};
+    if (get(device, CURVESMITH_REG_IDENTITY) != CURVESMITH_IDENTITY_VALUE ||
+        get(device, CURVESMITH_REG_DESIGN) != CURVESMITH_DESIGN_VALUE)
+        return CURVESMITH_WRONG_CORE;
+    device->patience = CURVESMITH_CYCLE_LIMIT;
+    put(device, CURVESMITH_REG_INTERRUPT, bus.wait ? CURVESMITH_INTERRUPT_ENABLE : 0);
+    return curvesmith_zeroise(device);
+}
+
+curvesmith_result curvesmith_zeroise(curvesmith_device *device) {
+    if (!device->patience) return CURVESMITH_WRONG_CORE;
+    put(device, CURVESMITH_REG_COMMAND, CURVESMITH_COMMAND_ZEROISE);
+    if (!await(device, CURVESMITH_STATUS_BUSY, 0, NULL)) return CURVESMITH_TIMED_OUT;
+    put(device, CURVESMITH_REG_STATUS, CURVESMITH_STATUS_DONE | CURVESMITH_STATUS_REFUSED);
+    return CURVESMITH_OK;
+}
+
+const char *curvesmith_explain(curvesmith_result result) {
+    switch (result) {
+    case CURVESMITH_OK: return "ok";
+    case CURVESMITH_INFINITY: return "the result is the point at infinity";
+    case CURVESMITH_OUT_OF_RANGE: return "a number is out of range";
+    case CURVESMITH_NOT_ON_CURVE: return "the point is not on the curve";
+    case CURVESMITH_NOT_IN_SUBGROUP: return "the point is not in the subgroup";
+    case CURVESMITH_FAULT: return "the core found a fault, or ran out of random bits";
+    case CURVESMITH_BAD_SIGNATURE: return "the signature is not valid";
+    case CURVESMITH_UNSUPPORTED: return "the core lacks this operation";
+    case CURVESMITH_TIMED_OUT: return "the core did not finish in time";
+    case CURVESMITH_WRONG_CORE: return "this is not the core that the driver was built for";
+    case CURVESMITH_IN_USE: return "something else is using the core";
+    case CURVESMITH_UNSEEDED: return "the core is getting no random bits";
+    case CURVESMITH_BAD_CURVE: return "no usable curve has been loaded";
+    }
+    return "unknown result";
+}
+
+#if CURVESMITH_PROGRAMMABLE
+static size_t significant_bytes(curvesmith_number number) {
+    size_t length = number.length;
+    while (length && !byte_of(number, length - 1)) length--;
+    return length;
+}
+
+static int is_below(curvesmith_number a, curvesmith_number b) {
+    size_t place = a.length > b.length ? a.length : b.length;
+    while (place--)
+        if (byte_of(a, place) != byte_of(b, place)) return byte_of(a, place) < byte_of(b, place);
+    return 0;
+}
+
+static int is_odd_above_three(curvesmith_number number) {
+    static const uint8_t three[] = {3};
+    return (byte_of(number, 0) & 1) && is_below(CURVESMITH_NUMBER(three), number);
+}
+
+curvesmith_result curvesmith_load_curve(curvesmith_device *device, curvesmith_number p, curvesmith_number a,
+                                        curvesmith_number b, curvesmith_number n) {
+    const input inputs[] = {element(CURVESMITH_REG_P, p), element(CURVESMITH_REG_A, a),
+                            element(CURVESMITH_REG_B, b), element(CURVESMITH_REG_N, n)};
+    curvesmith_result result;
+
+    if (!device->patience) return CURVESMITH_WRONG_CORE;
+    device->field_bytes = 0;
+    if (!is_odd_above_three(p) || !is_odd_above_three(n) || !is_below(a, p) || !is_below(b, p))
+        return CURVESMITH_BAD_CURVE;
+    for (size_t i = 0; i < COUNT(inputs); i++)
+        if (!fits(inputs[i])) return CURVESMITH_BAD_CURVE;
+    if ((result = trouble(get(device, CURVESMITH_REG_STATUS), 0))) return result;
+    for (size_t i = 0; i < COUNT(inputs); i++) store(device, inputs[i]);
+    if ((result = trouble(get(device, CURVESMITH_REG_STATUS), 0))) return result;
+    device->field_bytes = significant_bytes(p);
+    return CURVESMITH_OK;
+}
+#endif
+
+#define SCALAR(number) ((input){CURVESMITH_REG_SCALAR, CURVESMITH_SCALAR_BITS, (number), 0})
+#define POINT(x, y) element(CURVESMITH_REG_X, (x)), element(CURVESMITH_REG_Y, (y))
+
+#ifdef CURVESMITH_OPERATION_KP
+curvesmith_result curvesmith_multiply(curvesmith_device *device, curvesmith_number k, curvesmith_number x,
+                                      curvesmith_number y, uint8_t result_x[CURVESMITH_FIELD_BYTES],
+                                      uint8_t result_y[CURVESMITH_FIELD_BYTES]) {
+    const input inputs[] = {SCALAR(k), POINT(x, y)};
+    const outputs out = {result_x, result_y, device->field_bytes};
+    return run(device, CURVESMITH_OPERATION_KP, inputs, COUNT(inputs), out);
+}
+#endif
+
+#if defined CURVESMITH_OPERATION_X25519 || defined CURVESMITH_OPERATION_X448
+#ifdef CURVESMITH_OPERATION_X25519
+#define XDH CURVESMITH_OPERATION_X25519
+#else
+#define XDH CURVESMITH_OPERATION_X448
+#endif
+
+/* Changes the byte order. Bit 255 of X25519's strings has no effect, and the core has no room for it. */
+static void reverse(uint8_t *to, const uint8_t *from, int masked) {
+    for (size_t i = 0; i < CURVESMITH_FIELD_BYTES; i++) to[i] = from[CURVESMITH_FIELD_BYTES - 1 - i];
+    if (masked) to[0] &= 0xff >> (8 * CURVESMITH_FIELD_BYTES - CURVESMITH_FIELD_BITS);
+}
+
+curvesmith_result curvesmith_xdh(curvesmith_device *device, const uint8_t k[CURVESMITH_FIELD_BYTES],
+                                 const uint8_t u[CURVESMITH_FIELD_BYTES],
+                                 uint8_t shared[CURVESMITH_FIELD_BYTES]) {
+    uint8_t scalar[CURVESMITH_FIELD_BYTES] = {0}, x[CURVESMITH_FIELD_BYTES] = {0}, product[CURVESMITH_FIELD_BYTES];
+    const input inputs[] = {SCALAR(CURVESMITH_NUMBER(scalar)), element(CURVESMITH_REG_X, CURVESMITH_NUMBER(x))};
+    curvesmith_result result;
+
+    reverse(scalar, k, 1);
+    reverse(x, u, 1);
+    result = run(device, XDH, inputs, COUNT(inputs), (outputs){product, NULL, sizeof product});
+    reverse(shared, product, 0);
+    wipe(scalar, sizeof scalar);
+    wipe(product, sizeof product);
+    return result;
+}
+#endif
+
+#ifdef CURVESMITH_OPERATION_MUL_ADD
+curvesmith_result curvesmith_mul_add(curvesmith_device *device, curvesmith_number u, curvesmith_number v,
+                                     curvesmith_number x, curvesmith_number y,
+                                     uint8_t result_x[CURVESMITH_FIELD_BYTES],
+                                     uint8_t result_y[CURVESMITH_FIELD_BYTES]) {
+    const input inputs[] = {element(CURVESMITH_REG_U, u), SCALAR(v), POINT(x, y)};
+    const outputs out = {result_x, result_y, device->field_bytes};
+    return run(device, CURVESMITH_OPERATION_MUL_ADD, inputs, COUNT(inputs), out);
+}
+#endif
+
+#ifdef CURVESMITH_OPERATION_VALIDATE
+curvesmith_result curvesmith_validate(curvesmith_device *device, curvesmith_number x, curvesmith_number y) {
+    const input inputs[] = {POINT(x, y)};
+    return run(device, CURVESMITH_OPERATION_VALIDATE, inputs, COUNT(inputs), (outputs){NULL, NULL, 0});
+}
+#endif
+
+#ifdef CURVESMITH_OPERATION_ECDH
+curvesmith_result curvesmith_ecdh(curvesmith_device *device, curvesmith_number key, curvesmith_number x,
+                                  curvesmith_number y, uint8_t shared[CURVESMITH_FIELD_BYTES]) {
+    const input inputs[] = {SCALAR(key), POINT(x, y)};
+    const outputs out = {shared, NULL, device->field_bytes};
+    return run(device, CURVESMITH_OPERATION_ECDH, inputs, COUNT(inputs), out);
+}
+#endif
+
+#if defined CURVESMITH_OPERATION_SIGN || defined CURVESMITH_OPERATION_VERIFY
+/* The hash's leftmost bits, as many as the order has. */
+static input digest(curvesmith_number hash) {
+    input in = element(CURVESMITH_REG_DIGEST, hash);
+    if (hash.length >= CURVESMITH_ORDER_BYTES) {
+        in.number.length = CURVESMITH_ORDER_BYTES;
+        in.dropped = 8 * CURVESMITH_ORDER_BYTES - CURVESMITH_ORDER_BITS;
+    }
+    return in;
+}
+#endif
+
+#ifdef CURVESMITH_OPERATION_SIGN
+curvesmith_result curvesmith_sign(curvesmith_device *device, curvesmith_number key, curvesmith_number nonce,
+                                  curvesmith_number hash, uint8_t r[CURVESMITH_ORDER_BYTES],
+                                  uint8_t s[CURVESMITH_ORDER_BYTES]) {
+    const input inputs[] = {element(CURVESMITH_REG_KEY, key), SCALAR(nonce), digest(hash)};
+    return run(device, CURVESMITH_OPERATION_SIGN, inputs, COUNT(inputs), (outputs){r, s, CURVESMITH_ORDER_BYTES});
+}
+#endif
+
+#ifdef CURVESMITH_OPERATION_VERIFY
+curvesmith_result curvesmith_verify(curvesmith_device *device, curvesmith_number x, curvesmith_number y,
+                                    curvesmith_number hash, curvesmith_number r, curvesmith_number s) {
+    const input inputs[] = {element(CURVESMITH_REG_R, r), element(CURVESMITH_REG_S, s), digest(hash), POINT(x, y)};
+    if (!fits(inputs[0]) || !fits(inputs[1])) return CURVESMITH_BAD_SIGNATURE;
+    return run(device, CURVESMITH_OPERATION_VERIFY, inputs, COUNT(inputs), (outputs){NULL, NULL, 0});
+}
+#endif

@@ -1,0 +1,141 @@
+"""The registers of the bus top: the one description behind its package, C header and datasheet."""
+
+import zlib
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from curvesmith import Curve
+from curvesmith.bundle.folder import Manifest
+from curvesmith.compiler.units.module import words
+from curvesmith.program.ports import OPERATION_CODES
+
+ADDRESS_BITS = 12
+#: Each wide number has a page of its own. Operand slot s is the page at SLOTS + s * PAGE.
+PAGE, SLOTS = 0x100, 0x800
+#: "CS", then the version of this map.
+IDENTITY = 0x4353_0001
+
+_OPERANDS = {
+    "u": "u of uG + vQ",
+    "digest": "The hash, cut to the bit length of the order",
+    "key": "The private key that signs",
+    "r": "r of the signature to verify",
+    "s": "s of the signature to verify",
+    "p": "The prime of the curve",
+    "a": "a of the curve",
+    "b": "b of the curve",
+    "n": "The order of the curve",
+}
+
+
+class Access(Flag):
+    READ = auto()
+    WRITE = auto()
+
+
+@dataclass(frozen=True)
+class BitField:
+    name: str
+    low: int
+    bits: int
+    meaning: str
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.bits) - 1 << self.low
+
+
+@dataclass(frozen=True)
+class Register:
+    """`offset` is in bytes. A register of more than 32 bits has its least significant word first."""
+
+    name: str
+    offset: int
+    access: Access
+    meaning: str
+    bits: int = 32
+    fields: tuple[BitField, ...] = ()
+    constant: int | None = None
+
+    @property
+    def offsets(self) -> range:
+        return range(self.offset, self.offset + 4 * words(self.bits, 32), 4)
+
+    @property
+    def is_writable(self) -> bool:
+        return Access.WRITE in self.access
+
+    @property
+    def is_readable(self) -> bool:
+        return Access.READ in self.access
+
+
+_COMMAND = (
+    BitField("operation", 0, 3, "The operation to start"),
+    BitField("start", 4, 1, "Starts a job. Refused while BUSY or DONE is set"),
+    BitField("zeroise", 5, 1, "Stops any job and clears the numbers. Never refused, and overrides START"),
+)
+_STATUS = (
+    BitField("code", 0, 3, "How the job ended. Valid from DONE to the next command"),
+    BitField("busy", 4, 1, "A job or a zeroise is under way"),
+    BitField("done", 5, 1, "A job has ended, or a fault was found while idle. Write 1 to clear it"),
+    BitField("refused", 6, 1, "A write was answered with SLVERR and had no effect. Write 1 to clear it"),
+    BitField("seeded", 7, 1, "The core has the random bits that a job needs; always set if it needs none"),
+)
+_INTERRUPT = (BitField("enable", 0, 1, "The interrupt line is high while this and DONE are set"),)
+
+
+def register_map(manifest: Manifest, curve: Curve) -> list[Register]:
+    """In the order of their offsets. Operands that share a slot share an offset."""
+    read, write, bits = Access.READ, Access.WRITE, manifest.field_bits
+    constants = {
+        "identity": ("The letters CS, then the version of this map", IDENTITY),
+        "design": ("A checksum of the design's name, curve and options", _checksum(manifest, curve)),
+        "widths": (
+            "The bits of a scalar in the upper half, and of the field in the lower",
+            _widths(manifest),
+        ),
+        "operations": ("Bit i is set if the core has operation i", _offered(manifest)),
+    }
+    registers = [
+        Register(name, 4 * index, read, meaning, constant=value)
+        for index, (name, (meaning, value)) in enumerate(constants.items())
+    ]
+    registers += [
+        Register("command", 0x10, write, "Starts and stops jobs", fields=_COMMAND),
+        Register("status", 0x14, read | write, "The state of the core", fields=_STATUS),
+        Register("interrupt", 0x18, read | write, "The interrupt's mask", fields=_INTERRUPT),
+        Register("scalar", 1 * PAGE, write, "`k_i`. It is cleared when a job ends", manifest.scalar_bits),
+        Register("x", 2 * PAGE, write, "`x_i`", bits),
+        Register("y", 3 * PAGE, write, "`y_i`", bits),
+        Register("result_x", 4 * PAGE, read, "`x_o`. Zero while BUSY, and unless CODE is 0", bits),
+        Register("result_y", 5 * PAGE, read, "`y_o`, likewise", bits),
+    ]
+    registers += [
+        Register(name, SLOTS + slot * PAGE, write, _OPERANDS[name], bits)
+        for name, slot in manifest.operands.items()
+    ]
+    return sorted(registers, key=lambda register: register.offset)
+
+
+def _widths(manifest: Manifest) -> int:
+    return manifest.scalar_bits << 16 | manifest.field_bits
+
+
+def _offered(manifest: Manifest) -> int:
+    return sum({1 << OPERATION_CODES[name] for name in manifest.operations})
+
+
+def _checksum(manifest: Manifest, curve: Curve) -> int:
+    """Covers what a driver is compiled for, so a core with another schedule or multiplier keeps it."""
+    generator = (curve.generator.x, curve.generator.y) if curve.has_generator else None
+    facts = [
+        manifest.name,
+        curve.form,
+        curve.p,
+        curve.polynomial,
+        sorted(curve.parameters.items()),
+        generator,
+    ]
+    facts += [_offered(manifest), manifest.protected, manifest.programmable]
+    return zlib.crc32(repr(facts).encode())

@@ -1,0 +1,41 @@
+"""The modules that a user instantiates, with their ports."""
+
+from typing import NamedTuple
+
+from curvesmith.bundle.folder import Manifest
+from curvesmith.bundle.register_map import ADDRESS_BITS
+
+CLOCK, RESET = "clk_i", "rst_ni"
+
+# Each channel, whether the manager drives it, and what it carries beside its handshake.
+_CHANNELS = (
+    ("aw", True, {"addr": ADDRESS_BITS, "prot": 3}),
+    ("w", True, {"data": 32, "strb": 4}),
+    ("b", False, {"resp": 2}),
+    ("ar", True, {"addr": ADDRESS_BITS, "prot": 3}),
+    ("r", False, {"data": 32, "resp": 2}),
+)
+
+
+class Pin(NamedTuple):
+    name: str
+    is_input: bool
+    bits: int
+
+
+class Top(NamedTuple):
+    module: str
+    ports: list[Pin]
+
+
+def tops(manifest: Manifest) -> list[Top]:
+    """The bare core, then the bus top if there is one. The last is what goes into a chip."""
+    core = Top(manifest.top, [Pin(*port) for port in manifest.ports])
+    if not manifest.bus:
+        return [core]
+    ports = [port for port in core.ports if port.name in (CLOCK, RESET)]
+    for channel, is_input, payload in _CHANNELS:
+        ports += [Pin(f"s_axi_{channel}{name}", is_input, bits) for name, bits in payload.items()]
+        ports += [Pin(f"s_axi_{channel}valid", is_input, 1), Pin(f"s_axi_{channel}ready", not is_input, 1)]
+    ports += [port for port in core.ports if port.name.startswith("random_")]
+    return [core, Top(f"{manifest.name}_axi", [*ports, Pin("irq_o", False, 1)])]
