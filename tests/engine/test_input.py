@@ -138,6 +138,13 @@ def test_long_bare_integers_and_odd_names_survive_a_curve_file() -> None:
     assert (copy.name, copy.p, copy.parameters) == ('a"; \\x', P256.p, P256.parameters)
 
 
+@pytest.mark.parametrize(("text", "message"), [(" \n", "the file is empty"), ("// mine\n{}", "bad JSON")])
+def test_a_damaged_json_file_is_not_called_toml(tmp_path: Path, text: str, message: str) -> None:
+    (tmp_path / "curve.json").write_text(text)
+    with pytest.raises(InputError, match=message):
+        curvesmith.curve(tmp_path / "curve.json")
+
+
 def test_std_curves_json(tmp_path: Path) -> None:
     parameters = {"a": {"raw": "0x02"}, "b": {"raw": "-0x10"}}
     entry = {

@@ -75,6 +75,7 @@ def test_a_wrong_signature_is_a_failed_check():
     [
         ("keygen -c P-256 -o new.pem --public own.pub", "own.pub exists"),
         ("sign -k own.pem report.pdf -o report.pdf", "report.pdf exists"),
+        ("sign -k own.pem --digest xyz", "the digest: not hex"),
         ("sign -k - -", "only one input"),
         ("sign -k own.pem absent.txt", "cannot read absent.txt"),
         (f"sign -k {3**150:#x} -c P-256 report.pdf", "where the name of its file belongs"),

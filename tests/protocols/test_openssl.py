@@ -178,3 +178,9 @@ def test_the_curves_of_rfc_8410(name, folder):
 def test_other_files_of_openssl_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         PrivateKey.decode(openssl(*arguments.split(), stdin=PrivateKey("P-256", 5).to_pem().encode()))
+
+
+def test_a_certificate_is_named():
+    PrivateKey("P-256", 5).save("key.pem")
+    with pytest.raises(InputError, match="this is a certificate"):
+        PublicKey.decode(openssl("req", "-x509", "-key", "key.pem", "-subj", "/CN=test"))

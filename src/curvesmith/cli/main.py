@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and the one place where errors become exit statuses."""
 
+import io
 import sys
 import warnings
 from functools import cache
@@ -39,6 +40,9 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A user's name for a curve or a design may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     note_once = cache(note)
     warnings.showwarning = lambda message, *_, **__: note_once(f"warning: {message}")
     try:

@@ -19,7 +19,7 @@ _PUBLIC_HELP = "A file with SPKI, in PEM or DER; or a point, or a file with one;
 PrivateOption = Annotated[str, typer.Option("--key", "-k", metavar="FILE", help=_PRIVATE_HELP)]
 CurveOption = Annotated[str | None, typer.Option("--curve", "-c", help=f"{CURVE_HELP} A bare key needs it.")]
 Message = Annotated[
-    Path | None, typer.Argument(metavar="[FILE]", help="The message, byte for byte; - reads standard input.")
+    Path | None, typer.Argument(metavar="FILE", help="The message, byte for byte; - reads standard input.")
 ]
 Digest = Annotated[
     str | None,
@@ -193,7 +193,10 @@ class _Subject:
     ) -> None:
         self.hash, self.is_digest = hash_name, digest is not None
         if digest is not None and file is None:
-            self.data = _engine.parse_hex(digest)
+            try:
+                self.data = _engine.parse_hex(digest)
+            except InputError as error:
+                raise InputError(f"the digest: {error}") from None
             return
         if file is None or digest is not None:
             raise InputError("give either the message's file, or - for standard input, or --digest")
@@ -230,7 +233,10 @@ def _public_key(source: str, curve: Curve | str | None) -> PublicKey:
         return PublicKey.decode(standard_input(), curve)
     if names_a_file(source):
         return PublicKey.load(source.removeprefix("@"), curve)
-    return PublicKey.decode(source, curve)
+    try:
+        return PublicKey.decode(source, curve)
+    except InputError as error:
+        raise InputError(f"the public key names no file, and as a value: {error}") from None
 
 
 def _signature_data(key: PublicKey, source: str) -> bytes | str:

@@ -27,7 +27,11 @@ impl Curve {
     /// curve from a JSON file that has several. Errors name the file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let (file, entry) = split_entry(path.as_ref());
-        read_bytes(file).and_then(|bytes| decode(&bytes, entry)).map_err(|error| error.at(file.display()))
+        // The name decides only where the contents are damaged, so that the error is about the right syntax.
+        let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        read_bytes(file)
+            .and_then(|bytes| decode(&bytes, entry, is_json))
+            .map_err(|error| error.at(file.display()))
     }
 }
 
@@ -38,9 +42,10 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
     }
 }
 
-fn decode(bytes: &[u8], entry: Option<&str>) -> Result<Curve> {
+fn decode(bytes: &[u8], entry: Option<&str>, is_json: bool) -> Result<Curve> {
     let text = if asn1::is_der(bytes) { None } else { Some(decode_text(bytes)?) };
     match text {
+        Some(text) if text.trim().is_empty() => refuse!("the file is empty"),
         Some(text) if text.trim_start().starts_with('{') => curve_json::read(&text, entry),
         _ if entry.is_some() => {
             refuse!("only a std-curves JSON file holds several curves; leave out the #NAME")
@@ -48,6 +53,7 @@ fn decode(bytes: &[u8], entry: Option<&str>) -> Result<Curve> {
         Some(text) if asn1::is_pem(&text) => {
             curve_der::read(asn1::parse(&asn1::unwrap_pem(&text, "PARAMETERS")?)?)
         }
+        Some(text) if is_json => Curve::from_toml(&text).or_else(|_| curve_json::read(&text, None)),
         Some(text) => Curve::from_toml(&text),
         None => curve_der::read(asn1::parse(bytes)?),
     }

@@ -32,7 +32,7 @@ pub fn open_private(bytes: &[u8]) -> Result<PrivateContents> {
         return Err(key_der::encrypted());
     }
     if text.contains("BEGIN OPENSSH PRIVATE KEY") {
-        refuse!("this is OpenSSH's own format; `ssh-keygen -p -m PKCS8 -f COPY` converts a copy");
+        refuse!("this is OpenSSH's own format; give PKCS#8 or SEC 1");
     }
     asn1::unwrap_pem(&text, "PRIVATE KEY").map(PrivateContents::Der)
 }
@@ -43,6 +43,9 @@ pub fn open_public(bytes: &[u8]) -> Result<Option<Der>> {
         return Ok(Some(bytes.to_vec().into()));
     }
     let pem = decode_text(bytes).ok().filter(|text| asn1::is_pem(text));
+    if pem.as_ref().is_some_and(|text| text.contains("BEGIN CERTIFICATE") && !text.contains("PUBLIC KEY")) {
+        refuse!("this is a certificate; `openssl x509 -pubkey -noout -in FILE` gives its key");
+    }
     pem.map(|text| asn1::unwrap_pem(&text, "PUBLIC KEY")).transpose()
 }
 
