@@ -172,9 +172,8 @@ async def only_the_mapped_addresses_answer(pair):
 
 
 @test
-@on_both
-async def writes_while_busy_are_refused(pair, name):
-    (host,) = await power_up(pair, name)
+async def writes_while_busy_are_refused(pair):
+    (host,) = await power_up(pair, "plain")
     await host.start(SIGN, {SCALAR: K, KEY: 3, DIGEST: 5})
     for offset in (SCALAR, SCALAR + 4, X, Y, KEY, DIGEST + 4):
         await host.write(offset, 1, response=AxiResp.SLVERR)

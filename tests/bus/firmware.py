@@ -5,6 +5,8 @@ import os
 import re
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from enum import IntEnum
 from pathlib import Path
@@ -62,6 +64,21 @@ def datasheet_command(bundle, start):
     return line
 
 
+_RUNTIME = {}
+
+
+@contextmanager
+def shared_runtime(folder):
+    """Verilator's own objects are most of a build, so a build in `folder` gets those of the first."""
+    objects, later = folder / "obj_dir", time.time() + 3600  # newer than the makefile to come
+    objects.mkdir(parents=True)
+    for name, data in _RUNTIME.items():
+        (objects / name).write_bytes(data)
+        os.utime(objects / name, (later, later))
+    yield
+    _RUNTIME.update({path.name: path.read_bytes() for path in objects.glob("verilated*.o")})
+
+
 class Firmware:
     def __init__(self, bundle):
         need("verilator")
@@ -70,7 +87,8 @@ class Firmware:
         if not self.simulated.exists():
             line = datasheet_command(bundle, "verilator --cc")
             is_toy = bundle.manifest.field_bits < 64  # optimising it would cost more than it saves
-            shell(line.replace("-O2", "-O0") if is_toy else line, bundle.folder)
+            with shared_runtime(bundle.folder):
+                shell(line.replace("-O2", "-O0") if is_toy else line, bundle.folder)
         source = f"driver/{self.name}_driver.c"
         shell([*STRICT_C, "-fPIC", "-shared", source, "-o", "obj_dir/driver.so"], bundle.folder)
         self.driver = ctypes.CDLL(bundle.folder / "obj_dir" / "driver.so")

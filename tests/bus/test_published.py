@@ -8,11 +8,11 @@ import pytest
 
 import published
 from bus.designs import bus_bundle
-from bus.firmware import STRICT_C, Firmware, Result, shell
+from bus.firmware import STRICT_C, Firmware, Result, shared_runtime, shell
 from curvesmith.bundle import open_bundle
 from rig import need
 
-pytestmark = pytest.mark.xdist_group("published")
+pytestmark = pytest.mark.xdist_group("driver")
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "sign" / "run.sh"
@@ -28,7 +28,8 @@ def example(tmp_path_factory):
     changes = [
         f"--set={key}" for key in ("scheduler.effort=quick", "protection=true", f"operations={OPERATIONS}")
     ]
-    return folder / "soc", shell([EXAMPLE, "soc", *changes], folder)
+    with shared_runtime(folder / "soc"):
+        return folder / "soc", shell([EXAMPLE, "soc", *changes], folder)
 
 
 @pytest.fixture(scope="module", params=["P-256", pytest.param("P-384", marks=pytest.mark.full)])
