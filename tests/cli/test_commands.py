@@ -201,3 +201,19 @@ def test_a_design_file_with_its_own_curve_and_formula(toy, tmp_path):
     (tmp_path / "double").write_text((tmp_path / "double").read_text().replace("8 Y1", "4 Y1"))
     done = command("build", tmp_path / "My design.toml", "-o", tmp_path / "c")
     assert (done.returncode, "Y3" in done.stderr) == (1, True)
+
+
+def test_doctor_names_what_is_missing_and_how_to_get_it(monkeypatch, tmp_path):
+    def findings(status):
+        done = command("doctor", "--json")
+        assert done.returncode == status
+        return {each["name"]: each for each in json.loads(done.stdout)["tools"]}
+
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CURVESMITH_CACHE", str(tmp_path / "file" / "cache"))
+    monkeypatch.setenv("CURVESMITH_VERILATOR", "no-such-program")
+    found = findings(0)
+    assert found["yosys"]["found"] and not found["a cache"]["found"]
+    assert "install Verilator" in found["verilator"]["detail"]
+    monkeypatch.setenv("CXX", "no-such-program")
+    assert "install g++" in findings(1)["a C++ compiler"]["detail"]

@@ -115,8 +115,12 @@ def test_single_flips_get_out_of_a_plain_core_only(protected, plain):
 
 
 @full
-def test_a_thousand_flips_on_112_bits(tmp_path):
-    found = inject_faults(built(tmp_path, "secp112r1", "prime-small", protection=True)[1])
+def test_a_thousand_flips_on_64_bits(tmp_path):
+    equation = 0xA3E2D4187B88DC49, 0xA3E2D417B168DC49, 0xA3E28D2AEB88DC49
+    curve = curvesmith.Curve.weierstrass(
+        *equation, generator=(3, 0xDE6EFA00C0268B2), order=0xA3E2D417E3EE2D7F
+    )
+    found = inject_faults(built(tmp_path, curve, "prime-small", protection=True)[1])
     print(found)
     assert found.escapes == [] and found.counts.total() == 1000
 

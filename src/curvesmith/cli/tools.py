@@ -10,7 +10,7 @@ import typer
 import curvesmith
 from curvesmith import Curve
 from curvesmith.cli.arguments import SCALAR_HELP, PointOption, read_point, read_scalar, secret_text
-from curvesmith.cli.output import AsJson, big, note, print_facts, print_json
+from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
 from curvesmith.errors import InputError
 
 if TYPE_CHECKING:
@@ -164,6 +164,9 @@ def synth(
     route: Annotated[
         bool, typer.Option("--route", help="Place and route, for the clock rate. ECP5 only.")
     ] = False,
+    place: Annotated[
+        bool, typer.Option("--place", help="Only place, and estimate the clock rate. ECP5 only.")
+    ] = False,
     device: Annotated[
         str | None, typer.Option(help="The ECP5 to route for: 12k, 25k, 45k or 85k. [default: 85k]")
     ] = None,
@@ -176,11 +179,9 @@ def synth(
     from curvesmith.flows import synthesise
 
     bundle = open_bundle(folder)
-    note(
-        f"{'routing' if route else 'synthesising'} {bundle.manifest.top} for {target}; this can take minutes"
-    )
-    result = synthesise(bundle, target, route=route, device=device, frequency=freq, seed=seed)
-    obtained = "routed" if route else "synthesised"
+    note(f"working on {bundle.manifest.name} for {target}; this can take many minutes")
+    result = synthesise(bundle, target, route=route, place=place, device=device, frequency=freq, seed=seed)
+    obtained = "placed only" if place else "routed" if route else "synthesised"
     time = round(bundle.manifest.cycles / result.fmax_mhz, 1) if result.fmax_mhz else None
     if as_json:
         print_json(asdict(result) | {"cycles": bundle.manifest.cycles, "time_us": time, "obtained": obtained})
@@ -198,6 +199,21 @@ def synth(
     )
 
 
+def doctor(as_json: AsJson = False) -> None:
+    """List the outside tools that were found, and how to get the rest."""
+    from curvesmith.flows.doctor import examine
+
+    findings = examine()
+    if as_json:
+        print_json({"tools": [asdict(each) for each in findings]})
+    else:
+        rows = [
+            (each.name, "found" if each.found else "MISSING", each.used_by, each.detail) for each in findings
+        ]
+        print_table(("tool", "state", "used by", "detail"), rows)
+    raise typer.Exit(1 if any(each.needed and not each.found for each in findings) else 0)
+
+
 def register(app: typer.Typer) -> None:
-    for command in (sim, synth):
+    for command in (sim, synth, doctor):
         app.command()(command)

@@ -41,11 +41,16 @@ def synthesise(
     target: str,
     *,
     route: bool = False,
+    place: bool = False,
     device: str | None = None,
     frequency: float = 150.0,
     seed: int = 1,
 ) -> Synthesis:
-    """`device`, `frequency` (the router's goal, in MHz) and `seed` apply to a route. Results are cached."""
+    """`device`, `frequency` (the router's goal, in MHz) and `seed` apply to a route. Results are cached.
+
+    `place` stops a route after placement, so that the clock rate rests on estimated wires.
+    """
+    route |= place
     bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
     if target not in TARGETS:
         similar = curvesmith.nearest(target, TARGETS) or list(TARGETS)
@@ -67,6 +72,7 @@ def synthesise(
         str(frequency),
         "--seed",
         str(seed),
+        *["--no-route"] * place,
     ]
 
     top = tops(bundle.manifest)[-1]
