@@ -33,6 +33,7 @@ lint: setup
 secret-flow:
 	cargo build --locked --release -p curvesmith --example secret_flow
 	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/examples/secret_flow
+	valgrind --log-file=target/secret_flow_adx.log --error-limit=no target/release/examples/secret_flow adx
 
 setup: $(UV)
 	$(UV) sync --locked --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"

@@ -1,19 +1,16 @@
-//! Looks for branches and addresses that depend on k, in the release build, on x86-64.
+//! Looks for branches and addresses that depend on a secret, in the release build, on x86-64: `make secret-flow`.
 //!
-//!     cargo build --release --example secret_flow
-//!     valgrind --log-file=target/secret_flow.log --error-limit=no target/release/examples/secret_flow
-//!
-//! Valgrind is told that the scalar's bytes are undefined, so it reports every decision that they reach. The
-//! constant-time methods must cause no report, and the others must cause some, which shows that the check
-//! works. Valgrind hides ADX from a program: to check that back end as well, build with `RUSTFLAGS="-C
-//! target-feature=+adx,+bmi2"`.
+//! Valgrind is told that the secret's bytes are undefined, so it reports every decision that they reach. The
+//! constant-time entry points must cause no report, and each other method must cause some, which shows that the
+//! check works. Valgrind runs ADX but hides it from a program, so the argument `adx` forces that back end. Without
+//! it, every back end that valgrind shows is checked.
 
 use std::hint::black_box;
 use std::process::ExitCode;
 
 use curvesmith::{
-    Backend, BigInt, Curve, Form, Parameters, Point, Result, Scalar, Strategy, polynomial_from_exponents,
-    x448, x25519,
+    Algorithm, Backend, BigInt, Coordinates, Curve, Form, Method, Parameters, PrivateKey, Result, Scalar,
+    Signing, Strategy, polynomial_from_exponents, x448, x25519,
 };
 
 // Client requests, from valgrind.h and memcheck.h.
@@ -39,19 +36,18 @@ fn ask_valgrind(request: usize, memory: &mut [u8]) -> usize {
     answer
 }
 
-/// Whether the secret reaches a decision in `work`. The result is not looked at: even dropping it would be
-/// reported, because the compiler keeps the tag of a `Result<Point>` in the point's infinity flag.
+/// Whether the secret reaches a decision in `work`.
 fn leaks<T>(secret: &mut [u8], work: impl FnOnce(&[u8]) -> T) -> bool {
     let before = ask_valgrind(COUNT_ERRORS, &mut []);
     ask_valgrind(MAKE_MEM_UNDEFINED, secret);
-    std::mem::forget(black_box(work(secret)));
+    black_box(work(secret));
     ask_valgrind(COUNT_ERRORS, &mut []) > before
 }
 
-/// `mul` and `mul_with` run the same routine as `mul_vartime`.
-fn product_leaks(point: &Point, strategy: Strategy) -> bool {
-    leaks(&mut vec![0xa7; point.curve().scalar_bits().div_ceil(8)], |secret| {
-        point.mul_vartime(&Scalar::from_be_bytes(secret).expect("the scalar is short"), strategy)
+/// The same for a scalar of the curve's length. A refusal is a failure of the check.
+fn scalar_leaks<T>(curve: &Curve, work: impl FnOnce(&Scalar) -> Result<T>) -> bool {
+    leaks(&mut vec![0xa7; curve.scalar_bits().div_ceil(8)], |secret| {
+        Scalar::from_be_bytes(secret).and_then(|k| work(&k)).expect("the input is good")
     })
 }
 
@@ -59,9 +55,82 @@ fn function_leaks<const N: usize>(function: fn(&[u8; N], &[u8; N]) -> [u8; N]) -
     leaks(&mut [0xa7; N], |secret| function(secret.as_array().expect("it has N bytes"), &[9; N]))
 }
 
-/// Curves of every limb count and form, with a = 0, with a cofactor, and with no known order.
+/// `mul`, and `mul_with` by each constant-time method in each coordinate system.
+fn products_leak(curve: &Curve) -> Result<Vec<bool>> {
+    let point = curve.generator()?;
+    let mut runs = vec![scalar_leaks(curve, |k| Ok(point.mul(k)))];
+    for strategy in curve.methods().filter(|method| method.is_constant_time()).map(Strategy::new) {
+        // Affine coordinates invert at every step, so one method must do for them.
+        let is_wanted = |system: &&_| **system != Coordinates::Affine || strategy.method() == Method::Window;
+        let systems = curve.coordinate_systems().iter().filter(is_wanted);
+        for strategy in systems.map(|&system| strategy.with_coordinates(system)).chain([strategy]) {
+            runs.push(scalar_leaks(curve, |k| point.mul_with(k, strategy)));
+        }
+    }
+    Ok(runs)
+}
+
+fn tables_leak(curve: &Curve) -> Result<Vec<bool>> {
+    let table = curve.generator()?.precompute();
+    Ok(vec![scalar_leaks(curve, |k| Ok(table.mul(k))), scalar_leaks(curve, |k| curve.mul_generator(k))])
+}
+
+/// A batch that is long enough to take the curve's own way for batches, if it has one.
+fn batch_leaks(curve: &Curve) -> Result<Vec<bool>> {
+    let is_slow =
+        curve.form().is_binary() && curve.backend() == Backend::PORTABLE && curve.field_bits() > 233;
+    let has_lockstep = curve.is_koblitz() || curve.form() == Form::Weierstrass && curve.order_is_prime();
+    let points = vec![curve.generator()?; if has_lockstep && !is_slow { 128 } else { 4 }];
+    Ok(vec![scalar_leaks(curve, |k| {
+        Ok(curve.batch(&vec![k.clone(); points.len()], &points)?.with_threads(1)?.run())
+    })])
+}
+
+/// Making a key from its secret, and then signing and agreeing as far as its algorithm does.
+fn protocols_leak(curve: &Curve) -> Result<Vec<bool>> {
+    let (Ok(algorithm), true) = (Algorithm::of(curve), curve.order_is_prime()) else { return Ok(vec![]) };
+    let peer = PrivateKey::generate(curve)?;
+    let mut secret = PrivateKey::generate(curve)?.as_bytes().to_vec();
+    let work = |secret: &[u8]| -> Result<()> {
+        let (key, usual) = (PrivateKey::from_bytes(curve, secret)?, Signing::default());
+        if !matches!(algorithm, Algorithm::X25519 | Algorithm::X448) {
+            black_box((key.sign(b"message", &usual)?, key.sign_digest(&[7; 64], &usual)?));
+        }
+        if !matches!(algorithm, Algorithm::Ed25519 | Algorithm::Ed448) {
+            black_box(key.ecdh(peer.public_key())?);
+        }
+        if algorithm == Algorithm::Ec {
+            let low = Signing { low_s: true, ..usual };
+            black_box((
+                key.ecdh_cofactor(peer.public_key())?,
+                key.sign_with_nonce(b"message", secret, &low)?,
+            ));
+        }
+        Ok(())
+    };
+    Ok(vec![leaks(&mut secret, |secret| work(secret).expect("the key is good"))])
+}
+
+fn vartime_methods_leak(curve: &Curve) -> Result<Vec<bool>> {
+    let point = curve.generator()?;
+    let methods = curve.methods().filter(|method| !method.is_constant_time());
+    let products = methods.map(|method| scalar_leaks(curve, |k| point.mul_vartime(k, Strategy::new(method))));
+    Ok(products.chain([scalar_leaks(curve, |k| curve.mul_add_vartime(k, k, &point))]).collect())
+}
+
+/// Curves of every field and form, with a = 0, with a cofactor, and with no known order. The first is small.
 fn prime_curves() -> Result<Vec<Curve>> {
-    let weierstrass = ["secp128r2", "brainpoolP256r1", "secp256k1", "P-384", "brainpoolP512r1", "P-521"];
+    let weierstrass = [
+        "secp128r2",
+        "secp160k1",
+        "brainpoolP256r1",
+        "P-256",
+        "secp256k1",
+        "brainpoolP320r1",
+        "P-384",
+        "brainpoolP512r1",
+        "P-521",
+    ];
     let edwards = ["edwards25519", "BabyJubjub", "E-382", "edwards448", "E-521"];
     let others = ["Curve25519", "Curve448", "alkhatib-256"];
     let widest = Parameters {
@@ -82,7 +151,7 @@ fn prime_curves() -> Result<Vec<Curve>> {
     named.chain([&widest, &incomplete].map(Curve::new)).collect()
 }
 
-/// Curves of every size of element, reduction and form. The first is a Koblitz curve, which has every method.
+/// Curves of every size of element, reduction and form. The first is small, and has every method.
 fn binary_curves() -> Result<Vec<Curve>> {
     let koblitz = ["K-163", "K-233", "sect239k1", "K-283", "K-409", "K-571"];
     let others = ["sect113r1", "sect131r1", "B-233", "B-571", "edwards-K-163", "edwards-B-283"];
@@ -99,8 +168,27 @@ fn binary_curves() -> Result<Vec<Curve>> {
 /// Prints one line, and returns whether the runs leak as they should: all, or none.
 fn report(backend: &str, name: &str, is_constant_time: bool, runs: &[bool]) -> bool {
     let leaking = runs.iter().filter(|&&leaks| leaks).count();
-    println!("{backend:<16} {name:<16} k reaches a decision in {leaking} of {} runs", runs.len());
-    leaking == if is_constant_time { 0 } else { runs.len() }
+    println!("{backend:<18} {name:<14} a secret reaches a decision in {leaking} of {} runs", runs.len());
+    !runs.is_empty() && leaking == if is_constant_time { 0 } else { runs.len() }
+}
+
+type Check = fn(&Curve) -> Result<Vec<bool>>;
+
+const CONSTANT_TIME: &[(&str, Check)] = &[
+    ("products", products_leak),
+    ("tables", tables_leak),
+    ("batches", batch_leaks),
+    ("protocols", protocols_leak),
+];
+
+fn check(field: &str, curves: &[Curve], backend: Backend) -> Result<bool> {
+    let label = &format!("{field} {}", backend.name());
+    let curves: Vec<_> = curves.iter().map(|curve| curve.with_backend(backend)).collect();
+    let mut passed = report(label, "variable time", false, &vartime_methods_leak(&curves[0])?);
+    for (name, check) in CONSTANT_TIME {
+        passed &= report(label, name, true, &curves.iter().map(check).collect::<Result<Vec<_>>>()?.concat());
+    }
+    Ok(passed)
 }
 
 fn main() -> Result<ExitCode> {
@@ -109,30 +197,22 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     let mut passed = true;
-    for (field, curves) in [("GF(p)", prime_curves()?), ("GF(2^m)", binary_curves()?)] {
-        for backend in curves[0].backends() {
-            for method in curves[0].methods() {
-                let (mut runs, strategy) = (Vec::new(), Strategy::new(method));
-                for curve in curves.iter().filter(|curve| curve.methods().any(|own| own == method)) {
-                    let point = curve.with_backend(backend).generator()?;
-                    let chosen =
-                        curve.coordinate_systems().iter().map(|&system| strategy.with_coordinates(system));
-                    runs.extend(chosen.chain([strategy]).map(|strategy| product_leaks(&point, strategy)));
-                }
-                passed &= report(
-                    &format!("{field} {}", backend.name()),
-                    method.name(),
-                    method.is_constant_time(),
-                    &runs,
-                );
+    if std::env::args().any(|argument| argument == "adx") {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: valgrind emulates the instructions.
+        unsafe {
+            Backend::assume_adx();
+        }
+        assert_eq!(Backend::fastest().name(), "adx", "this back end needs a CPU with BMI2 and AVX2");
+        passed &= check("GF(p)", &prime_curves()?, Backend::fastest())?;
+    } else {
+        for (field, curves) in [("GF(p)", prime_curves()?), ("GF(2^m)", binary_curves()?)] {
+            for backend in curves[0].backends() {
+                passed &= check(field, &curves, backend)?;
             }
         }
     }
-    passed &= report(
-        Backend::fastest().name(),
-        "x25519, x448",
-        true,
-        &[function_leaks(x25519), function_leaks(x448)],
-    );
+    let label = format!("GF(p) {}", Curve::named("Curve25519")?.backend().name());
+    passed &= report(&label, "x25519, x448", true, &[function_leaks(x25519), function_leaks(x448)]);
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -28,7 +28,7 @@ mod scalar;
 mod spelling;
 mod timing;
 
-pub use curve::{Curve, Form, Parameters, Point};
+pub use curve::{Batch, Curve, FixedBase, Form, Parameters, Point};
 pub use encoding::{
     Access, Radix, decode_text, parse_hex_bytes, parse_integer, read_bytes, read_text, write_new_file,
 };

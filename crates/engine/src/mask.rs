@@ -102,3 +102,13 @@ impl<T: Select, const N: usize> Select for [T; N] {
         chosen
     }
 }
+
+/// `table[index]`, reading every entry, or the first entry if the index is past the end.
+#[inline]
+pub fn look_up<T: Select>(table: &[T], index: u64) -> T {
+    let mut found = table[0];
+    for (place, entry) in (0..).zip(table).skip(1) {
+        found = T::select(Mask::is_zero(place ^ index), entry, &found);
+    }
+    found
+}

@@ -13,7 +13,7 @@ use crate::mask::Mask;
 pub const MAX_SCALAR_BITS: usize = 65_536;
 
 /// A window is cut from this many bytes, so as many zeros follow every scalar.
-const WINDOW_BYTES: usize = 16;
+pub(crate) const WINDOW_BYTES: usize = 16;
 
 /// Every scalar has room for the longest order and one window more, so a short one is read like any other.
 const MIN_BYTES: usize = MAX_FIELD_BITS / 8 + 8;
@@ -72,10 +72,39 @@ impl Scalar {
         Mask::from_bit(*self.negative)
     }
 
-    /// The `count` < 64 bits of |k| from bit `start` up. The place is public.
+    /// That of [`Magnitude`].
+    #[inline]
     pub(crate) fn window(&self, start: usize, count: usize) -> u64 {
-        let bytes = self.magnitude.get(start / 8..).and_then(<[u8]>::first_chunk::<WINDOW_BYTES>);
+        Magnitude::from(self).window(start, count)
+    }
+}
+
+/// The bits of |k|, or of a part of it, as the recodings read them.
+#[derive(Clone, Copy)]
+pub(crate) struct Magnitude<'a> {
+    bytes: &'a [u8],
+    /// A public bound: the value is below 2^bits.
+    pub bits: usize,
+}
+
+impl<'a> Magnitude<'a> {
+    /// `bytes` are little-endian, and end in [`WINDOW_BYTES`] zeros.
+    pub fn new(bytes: &'a [u8], bits: usize) -> Self {
+        Self { bytes, bits }
+    }
+
+    /// The `count` < 64 bits from bit `start` up. The place is public.
+    #[inline]
+    pub fn window(self, start: usize, count: usize) -> u64 {
+        let bytes = self.bytes.get(start / 8..).and_then(<[u8]>::first_chunk::<WINDOW_BYTES>);
         (bytes.map_or(0, |&bytes| u128::from_le_bytes(bytes)) >> (start % 8)) as u64 & ((1 << count) - 1)
+    }
+}
+
+impl<'a> From<&'a Scalar> for Magnitude<'a> {
+    #[inline]
+    fn from(k: &'a Scalar) -> Self {
+        Self::new(&k.magnitude, k.bits)
     }
 }
 

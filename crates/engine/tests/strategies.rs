@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use curvesmith::{Backend, BigInt, Curve, Form, MAX_SCALAR_BITS, Scalar, Strategy};
+use curvesmith::{Backend, BigInt, Curve, Form, MAX_SCALAR_BITS, Method, Scalar, Strategy};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -95,4 +95,25 @@ fn scalars_from_bytes_are_big_endian_bounded_and_hidden() {
     assert_eq!(format!("{k:?}"), "Scalar(..)");
     let refusal = Scalar::from_be_bytes(&[0; MAX_SCALAR_BITS / 8 + 1]).unwrap_err();
     assert!(refusal.to_string().contains("the limit is 65536"));
+}
+
+#[test]
+fn tables_and_batches_agree_with_double_and_add_on_every_back_end() {
+    let k = |index: u32| Scalar::try_from(&(BigInt::from(-3).pow(index % 101) + index)).unwrap();
+    let scalars: Vec<_> = (0..128).map(k).collect();
+    for name in ["P-256", "secp256k1", "edwards25519", "K-163"] {
+        for backend in Curve::named(name).unwrap().backends() {
+            let curve = Curve::named(name).unwrap().with_backend(backend);
+            let g = curve.generator().unwrap();
+            let (points, table) = (vec![g.clone(); scalars.len()], g.precompute());
+            let products = curve.batch(&scalars, &points).unwrap().with_threads(1).unwrap().run();
+            for (k, product) in scalars.iter().zip(products).step_by(5) {
+                let expected = g.mul_vartime(k, Strategy::new(Method::Binary)).unwrap();
+                let double = curve.mul_add_vartime(k, k, &g).unwrap();
+                assert_eq!([&product, &table.mul(k)], [&expected; 2], "{name}, {backend:?}");
+                assert_eq!(double, expected.add(&expected).unwrap(), "{name}, {backend:?}");
+                assert_eq!(allocations(|| (table.mul(k), curve.mul_generator(k))), 0, "{name}");
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint};
 use super::Form;
 use super::arithmetic::{AffinePoint, Arithmetic};
 use super::binary::BinaryEquation;
-use super::order::Order;
+use super::order::{Order, bits_below};
 use super::prime_equation::PrimeEquation;
 use crate::error::Result;
 use crate::field::{Backend, Canonical, Plain};
@@ -73,10 +73,10 @@ impl Equation {
 
     /// The group operations. They skip some exceptional cases if a known `order` rules them out.
     pub fn arithmetic(&self, order: Option<&Order>, backend: Backend) -> Box<dyn Arithmetic> {
-        let prime_bits = |max_cofactor| order.map_or(0, |order| order.prime_bits(max_cofactor));
+        let prime = |max_cofactor| order.and_then(|order| order.prime(max_cofactor));
         match self {
-            Self::Prime(equation) => equation.arithmetic(prime_bits(1), backend),
-            Self::Binary(equation) => equation.arithmetic(prime_bits(4), backend),
+            Self::Prime(equation) => equation.arithmetic(prime(1), backend),
+            Self::Binary(equation) => equation.arithmetic(bits_below(prime(4)), backend),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::arithmetic::{AffinePoint, Arithmetic};
 use super::model::{Map, Mapped};
@@ -117,13 +117,13 @@ pub trait Shape {
     /// The isomorphism onto that curve.
     fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map>;
 
-    /// The group operations. `min_order_bits` is that of [`crate::mul::Group::min_order_bits`].
+    /// The group operations. `prime_count` is the number of points, if that is known to be prime.
     fn arithmetic(
         &self,
         equation: &PrimeEquation,
-        min_order_bits: usize,
+        prime_count: Option<&BigUint>,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {
-        Box::new(Mapped::new(equation, min_order_bits, backend))
+        Box::new(Mapped::new(equation, prime_count, backend))
     }
 }

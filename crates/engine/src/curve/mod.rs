@@ -6,10 +6,12 @@ mod binary;
 mod catalogue;
 mod edwards;
 mod equation;
+mod fixed_base;
 mod form;
 mod model;
 mod montgomery;
 mod order;
+mod packed;
 mod point;
 mod prime_binary_edwards;
 mod prime_equation;
@@ -25,9 +27,12 @@ use num_traits::One;
 
 use crate::error::{Result, refuse};
 use crate::field::Backend;
-use crate::{Coordinates, Method, Scalar};
+use crate::{Coordinates, Method};
 use arithmetic::{AffinePoint, Arithmetic};
+pub use batch::Batch;
 use equation::Equation;
+pub use fixed_base::FixedBase;
+use fixed_base::Table;
 pub use form::Form;
 pub use montgomery::Ladder;
 use order::Order;
@@ -76,6 +81,7 @@ struct Shared {
     backend: Backend,
     /// Set up on first use, so that loading the catalogue stays cheap.
     arithmetic: OnceLock<Box<dyn Arithmetic>>,
+    generator_table: OnceLock<Option<Arc<dyn Table>>>,
 }
 
 /// A validated elliptic curve. Clones are cheap.
@@ -126,7 +132,8 @@ impl Curve {
         let order = domain.order.as_ref();
         let scalar_bits = domain.equation.field_bits().max(order.map_or(0, |order| order.n.bits() as usize));
         let backend = backend.narrow(domain.equation.form().is_binary());
-        Self(Arc::new(Shared { domain, names, scalar_bits, backend, arithmetic: OnceLock::new() }))
+        let (arithmetic, generator_table) = (OnceLock::new(), OnceLock::new());
+        Self(Arc::new(Shared { domain, names, scalar_bits, backend, arithmetic, generator_table }))
     }
 
     /// The same curve on another back end, for tests and benchmarks.
@@ -238,17 +245,6 @@ impl Curve {
                 refuse!("the curve {} has no generator; give a point, or add one to the curve", self.name())
             }
         }
-    }
-
-    /// kG in constant time, for any k. It is an error if the curve has no generator.
-    pub fn mul_generator(&self, k: &Scalar) -> Result<Point> {
-        Ok(self.generator()?.mul(k))
-    }
-
-    /// uG + vQ. It is an error if the curve has no generator, or if Q is on another curve. **The time may show u
-    /// and v.**
-    pub fn mul_add_vartime(&self, u: &Scalar, v: &Scalar, q: &Point) -> Result<Point> {
-        self.generator()?.mul_add_vartime(u, q, v)
     }
 
     /// The group's zero: the point at infinity, unless the [`Form`] names another.

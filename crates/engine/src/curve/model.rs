@@ -1,9 +1,14 @@
 //! Arithmetic on any curve over GF(p), by way of its short Weierstrass model.
 
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
 use super::arithmetic::{AffinePoint, Arithmetic, Task};
+use super::fixed_base::{Base, Table};
 use super::prime_equation::PrimeEquation;
-use crate::Coordinates;
 use crate::field::Backend;
+use crate::{Coordinates, Scalar};
 
 /// An isomorphism from a curve's group to that of its model. It covers every point, in constant time.
 pub trait Map: Send + Sync {
@@ -26,15 +31,15 @@ impl Map for Identity {
 }
 
 /// Takes the operands to the model, and the result back.
-pub struct Mapped {
-    map: Box<dyn Map>,
-    model: Box<dyn Arithmetic>,
+pub struct Mapped<Model = Box<dyn Arithmetic>> {
+    map: Arc<dyn Map>,
+    model: Model,
 }
 
 impl Mapped {
-    pub fn new(equation: &PrimeEquation, min_order_bits: usize, backend: Backend) -> Self {
-        let map = equation.form.shape().map(equation, backend);
-        Self { map, model: equation.model().arithmetic(min_order_bits, backend) }
+    pub fn new(equation: &PrimeEquation, prime_count: Option<&BigUint>, backend: Backend) -> Self {
+        let map = equation.form.shape().map(equation, backend).into();
+        Self { map, model: equation.model().arithmetic(prime_count, backend) }
     }
 }
 
@@ -49,5 +54,20 @@ impl Arithmetic for Mapped {
 
     fn run(&self, task: &Task) -> AffinePoint {
         self.map.backward(&self.model.run(&task.map(|p| self.map.forward(p))))
+    }
+
+    fn table(&self, base: &Base) -> Option<Arc<dyn Table>> {
+        let model = self.model.table(&Base { point: self.map.forward(&base.point), ..*base })?;
+        Some(Arc::new(Mapped { map: self.map.clone(), model }))
+    }
+}
+
+impl Table for Mapped<Arc<dyn Table>> {
+    fn mul(&self, k: &Scalar, bits: usize) -> AffinePoint {
+        self.map.backward(&self.model.mul(k, bits))
+    }
+
+    fn mul_add_vartime(&self, u: &Scalar, q: &AffinePoint, v: &Scalar) -> Option<AffinePoint> {
+        Some(self.map.backward(&self.model.mul_add_vartime(u, &self.map.forward(q), v)?))
     }
 }

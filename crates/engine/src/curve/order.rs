@@ -81,12 +81,16 @@ impl Order {
         Ok(Self { n: n.clone(), is_prime: is_prime(n), cofactor })
     }
 
-    /// A length b such that n is a prime above 2^b, if the cofactor is at most `max_cofactor`. Otherwise zero.
-    pub fn prime_bits(&self, max_cofactor: u32) -> usize {
-        let is_nearly_prime =
-            self.is_prime && self.cofactor.as_ref().is_some_and(|h| *h <= max_cofactor.into());
-        if is_nearly_prime { (&self.n - 1u32).bits() as usize - 1 } else { 0 }
+    /// n, if it is prime and the cofactor is at most `max_cofactor`.
+    pub fn prime(&self, max_cofactor: u32) -> Option<&BigUint> {
+        let has_small_cofactor = self.cofactor.as_ref().is_some_and(|h| *h <= max_cofactor.into());
+        (self.is_prime && has_small_cofactor).then_some(&self.n)
     }
+}
+
+/// The greatest length b such that the prime is above 2^b, or zero if there is no prime.
+pub fn bits_below(prime: Option<&BigUint>) -> usize {
+    prime.map_or(0, |prime| (prime - 1u32).bits() as usize - 1)
 }
 
 fn annihilates(multiplier: &BigUint, equation: &Equation, point: &AffinePoint) -> bool {

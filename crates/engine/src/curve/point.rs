@@ -35,12 +35,17 @@ impl Point {
 
     /// Whether the point has no affine coordinates.
     pub fn is_infinity(&self) -> bool {
-        self.affine.is_infinity
+        self.affine.is_infinity()
     }
 
     /// Whether the point is the group's zero. On a Weierstrass curve that is infinity.
     pub fn is_neutral(&self) -> bool {
         self.affine == self.curve.equation().neutral()
+    }
+
+    /// Whether the point is its curve's generator.
+    pub fn is_generator(&self) -> bool {
+        self.curve.0.domain.generator.as_ref() == Some(&self.affine)
     }
 
     /// For a point at infinity other than the neutral, its (x, y) on the Weierstrass model.

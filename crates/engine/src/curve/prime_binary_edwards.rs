@@ -10,7 +10,7 @@ use super::arithmetic::AffinePoint;
 use super::form::{Notation, Shape};
 use super::model::Map;
 use super::prime_equation::PrimeEquation;
-use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
+use crate::field::{Backend, Canonical, Field, WithField, with_general_field};
 use crate::mask::Select;
 
 pub struct PrimeBinaryEdwardsShape;
@@ -48,7 +48,7 @@ impl Shape for PrimeBinaryEdwardsShape {
     }
 
     fn map(&self, equation: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
-        with_prime_field(&equation.p, backend, Build(equation))
+        with_general_field(&equation.p, backend, Build(equation))
     }
 }
 

@@ -58,8 +58,8 @@ impl PrimeEquation {
         Self::reduced(Form::Weierstrass, &self.p, &self.form.shape().model(self))
     }
 
-    pub fn arithmetic(&self, min_order_bits: usize, backend: Backend) -> Box<dyn Arithmetic> {
-        self.form.shape().arithmetic(self, min_order_bits, backend)
+    pub fn arithmetic(&self, prime_count: Option<&BigUint>, backend: Backend) -> Box<dyn Arithmetic> {
+        self.form.shape().arithmetic(self, prime_count, backend)
     }
 
     pub fn neutral(&self) -> AffinePoint {
@@ -83,7 +83,7 @@ impl PrimeEquation {
     pub fn point_at_infinity(&self, x: &BigInt, y: &BigInt) -> Option<AffinePoint> {
         let image = self.model().point(x, y).ok()?;
         let point = self.form.shape().map(self, Backend::fastest()).backward(&image);
-        point.is_infinity.then_some(point)
+        point.is_infinity().then_some(point)
     }
 
     /// The point with this x and this [`PrimeEquation::y_bit`], if there is one.

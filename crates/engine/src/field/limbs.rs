@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::MAX_FIELD_BITS;
+use crate::mask::{Mask, Select};
 
 pub const MAX_LIMBS: usize = MAX_FIELD_BITS / 64;
 
@@ -77,6 +78,43 @@ pub fn sub<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
         (difference[index], borrow) = sub_with_borrow(a[index], b[index], borrow);
     }
     (difference, borrow)
+}
+
+/// a + b, less p if that is not negative. The sum must be below 2p.
+#[inline(always)]
+pub fn add_modulo<const N: usize>(a: &[u64; N], b: &[u64; N], p: &[u64; N]) -> [u64; N] {
+    let (sum, carry) = add(a, b);
+    let (difference, borrow) = sub(&sum, p);
+    add_if(sub_with_borrow(carry.into(), 0, borrow).1, &difference, p)
+}
+
+/// a − b, plus p if that is negative.
+#[inline(always)]
+pub fn sub_modulo<const N: usize>(a: &[u64; N], b: &[u64; N], p: &[u64; N]) -> [u64; N] {
+    let (difference, borrow) = sub(a, b);
+    add_if(borrow, &difference, p)
+}
+
+#[inline(always)]
+fn add_if<const N: usize>(condition: bool, value: &[u64; N], term: &[u64; N]) -> [u64; N] {
+    add(value, &Select::select(Mask::from_bit(condition.into()), term, &[0; N])).0
+}
+
+/// Drops the low limb, and puts `top` above the others.
+#[inline(always)]
+pub fn shift_in<const N: usize>(value: &[u64; N], top: u64) -> [u64; N] {
+    std::array::from_fn(|index| if index + 1 < N { value[index + 1] } else { top })
+}
+
+/// The integer with these (index, limb), and zeros elsewhere.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn spaced<const N: usize, const COUNT: usize>(limbs: [(usize, u64); COUNT]) -> [u64; N] {
+    let mut value = [0; N];
+    for (index, limb) in limbs {
+        value[index] = limb;
+    }
+    value
 }
 
 /// 1/odd modulo 2^64. An odd number is its own inverse modulo 8, and each Newton step doubles the bits.

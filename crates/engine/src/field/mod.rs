@@ -3,22 +3,35 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod binary;
+#[cfg(target_arch = "x86_64")]
+mod dedicated;
+mod inverses;
+#[cfg(target_arch = "x86_64")]
+pub mod lanes;
 pub mod limbs;
 mod montgomery;
 mod portable;
+mod prime;
+mod product;
 mod safegcd;
+#[cfg(target_arch = "x86_64")]
+mod scan;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 
-use crate::mask::{Mask, Select};
+use crate::mask::{self, Mask, Select};
+#[cfg(target_arch = "x86_64")]
+pub use adx::Adx;
 use binary::Carryless;
 pub use binary::{
     BinaryField, Plain, WithBinaryField, check_polynomial, polynomial_from_exponents, with_binary_field,
 };
+pub use inverses::{invert_all, invert_each};
 pub use limbs::{Canonical, MAX_LIMBS};
-use montgomery::{Montgomery, Multiplier};
+use montgomery::Montgomery;
+use prime::PrimeField;
 
 /// The largest field, in bits.
 pub const MAX_FIELD_BITS: usize = 1024;
@@ -46,6 +59,12 @@ pub trait Field: Send + Sync + 'static {
         self.mul(a, a)
     }
 
+    /// The products of two pairs of factors. Some CPUs compute two in the time of one.
+    #[inline(always)]
+    fn mul_pair(&self, [a, b]: [&Self::Element; 2], [c, d]: [&Self::Element; 2]) -> [Self::Element; 2] {
+        [self.mul(a, b), self.mul(c, d)]
+    }
+
     #[inline(always)]
     fn double(&self, a: &Self::Element) -> Self::Element {
         self.add(a, a)
@@ -59,6 +78,30 @@ pub trait Field: Send + Sync + 'static {
     #[inline(always)]
     fn negate(&self, a: &Self::Element) -> Self::Element {
         self.sub(&self.zero(), a)
+    }
+
+    /// constant·a.
+    #[inline(always)]
+    fn scale(&self, constant: &Constant<Self::Element>, a: &Self::Element) -> Self::Element {
+        self.mul(&constant.element, a)
+    }
+
+    /// `table[index]`, reading every entry. An index past the end gives no particular value.
+    #[inline(always)]
+    fn look_up<const C: usize>(&self, table: &[[Self::Element; C]], index: u64) -> [Self::Element; C] {
+        mask::look_up(table, index)
+    }
+}
+
+/// A public factor. Some fields multiply faster by a small one.
+pub struct Constant<T> {
+    element: T,
+    word: Option<u32>,
+}
+
+impl<T> Constant<T> {
+    pub fn new(field: &impl Field<Element = T>, value: &Canonical) -> Self {
+        Self { element: field.import(value), word: value.to_integer().try_into().ok() }
     }
 }
 
@@ -92,6 +135,17 @@ impl Backend {
         Self { carryless, ..Self::PORTABLE }
     }
 
+    /// Counts ADX as present from now on, for an emulator such as valgrind, which runs it but does not report it.
+    ///
+    /// # Safety
+    ///
+    /// The CPU must run the instructions ADCX and ADOX.
+    #[cfg(target_arch = "x86_64")]
+    pub unsafe fn assume_adx() {
+        // SAFETY: the caller's promise is the one that this needs.
+        unsafe { adx::Adx::assume() }
+    }
+
     /// Every back end of this CPU for prime or for binary fields, the fastest last.
     pub(crate) fn available(is_binary: bool) -> Vec<Self> {
         if is_binary {
@@ -100,6 +154,15 @@ impl Backend {
         let mut backends = vec![Self::PORTABLE, Self::fastest().narrow(false)];
         backends.dedup();
         backends
+    }
+
+    /// The proof that [`lanes`] can run, if they serve this prime on this back end.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn lanes_for(self, p: &BigUint) -> Option<Adx> {
+        match self.integer {
+            Instructions::Adx(adx) if <dedicated::P25519 as dedicated::Prime<4>>::is(p) => Some(adx),
+            _ => None,
+        }
     }
 
     /// Without the instructions that only the other kind of field uses.
@@ -111,7 +174,7 @@ impl Backend {
         }
     }
 
-    /// `"portable"`; `"adx"` for the MULX and ADX instructions of x86-64; or, for binary fields, `"pclmul"`,
+    /// `"portable"`; `"adx"` for the MULX, ADX and AVX2 instructions of x86-64; or, for binary fields, `"pclmul"`,
     /// `"vpclmul"` or `"pmull"`. A curve keeps only the part of a back end that its field uses.
     pub fn name(self) -> &'static str {
         match self.integer {
@@ -131,21 +194,26 @@ pub trait WithField {
 
 /// Calls `user` with the best implementation of GF(p), for an odd prime of at most [`MAX_FIELD_BITS`] bits.
 pub fn with_prime_field<U: WithField>(p: &BigUint, backend: Backend, user: U) -> U::Output {
-    match backend.integer {
-        Instructions::Portable => with_montgomery(p, portable::Portable, user),
-        #[cfg(target_arch = "x86_64")]
-        Instructions::Adx(adx) => with_montgomery(p, adx, user),
+    #[cfg(target_arch = "x86_64")]
+    if let Instructions::Adx(adx) = backend.integer {
+        return dedicated::with_field(p, adx, user)
+            .unwrap_or_else(|user| with_general_field(p, backend, user));
     }
+    with_general_field(p, backend, user)
 }
 
-/// Each limb count compiles all the curve code again, so there are few of them.
-fn with_montgomery<M: Multiplier, U: WithField>(p: &BigUint, multiplier: M, user: U) -> U::Output {
+/// [`with_prime_field`] without the dedicated fields, for work that is too light to repay compiling it for them.
+pub fn with_general_field<U: WithField>(p: &BigUint, backend: Backend, user: U) -> U::Output {
+    fn field<const N: usize>(p: &BigUint, backend: Backend) -> PrimeField<Montgomery<N>, N> {
+        PrimeField::new(p, Montgomery::<N>::new(p, backend.integer))
+    }
+    // Each limb count compiles all the curve code again, so there are few of them.
     match p.bits().div_ceil(64) {
-        ..=3 => user.call(Montgomery::<M, 3>::new(p, multiplier)),
-        4 => user.call(Montgomery::<M, 4>::new(p, multiplier)),
-        5..=6 => user.call(Montgomery::<M, 6>::new(p, multiplier)),
-        7..=8 => user.call(Montgomery::<M, 8>::new(p, multiplier)),
-        9 => user.call(Montgomery::<M, 9>::new(p, multiplier)),
-        _ => user.call(Montgomery::<M, MAX_LIMBS>::new(p, multiplier)),
+        ..=3 => user.call(field::<3>(p, backend)),
+        4 => user.call(field::<4>(p, backend)),
+        5..=6 => user.call(field::<6>(p, backend)),
+        7..=8 => user.call(field::<8>(p, backend)),
+        9 => user.call(field::<9>(p, backend)),
+        _ => user.call(field::<MAX_LIMBS>(p, backend)),
     }
 }

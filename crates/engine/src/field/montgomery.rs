@@ -1,114 +1,86 @@
-//! GF(p) for any odd prime, in Montgomery form.
+//! The kernel for any odd prime, in Montgomery form.
 
 use num_bigint::BigUint;
 
-use super::safegcd::Divider;
-use super::{Canonical, Field, limbs};
-use crate::mask::{Mask, Select};
+use super::portable::Portable;
+use super::prime::Kernel;
+use super::product::{Multiplier, Wide, product, unrolled};
+use super::{Canonical, Instructions, limbs};
 
-/// The inner loop of a product, which is all that differs between back ends.
-pub trait Multiplier: Copy + Send + Sync + 'static {
-    /// Adds a·word to `sum`, and returns the limb that does not fit.
-    fn accumulate<const N: usize>(self, sum: &mut [u64; N], a: &[u64; N], word: u64) -> u64;
-}
-
-/// GF(p) for p < R = 2^(64N). The element x is held as xR mod p, fully reduced.
-pub struct Montgomery<M, const N: usize> {
+/// Arithmetic modulo p < R = 2^(64N), on fully reduced numbers.
+///
+/// It holds its instructions as a value, so the curve code is compiled once for each limb count and not again for
+/// each CPU. A well-predicted branch is cheap beside a product.
+pub struct Montgomery<const N: usize> {
     p: [u64; N],
     /// −1/p modulo 2^64.
     minus_inverse: u64,
-    r: [u64; N],
-    r_squared: [u64; N],
-    divider: Divider,
-    multiplier: M,
+    instructions: Instructions,
 }
 
-impl<M: Multiplier, const N: usize> Montgomery<M, N> {
-    pub fn new(p: &BigUint, multiplier: M) -> Self {
-        let r = (BigUint::from(1u32) << (64 * N)) % p;
-        let modulus = Canonical::new(p);
-        Self {
-            p: modulus.low_limbs(),
-            minus_inverse: limbs::invert_word(modulus.0[0]).wrapping_neg(),
-            r: Canonical::new(&r).low_limbs(),
-            r_squared: Canonical::new(&(&r * &r % p)).low_limbs(),
-            divider: Divider::new(&modulus, p.bits() as usize),
-            multiplier,
-        }
+impl<const N: usize> Montgomery<N> {
+    pub fn new(p: &BigUint, instructions: Instructions) -> Self {
+        let p: [u64; N] = Canonical::new(p).low_limbs();
+        Self { p, minus_inverse: limbs::invert_word(p[0]).wrapping_neg(), instructions }
     }
 
-    /// Reduces low + top·R, which must be below 2p.
+    /// (low + high·R)/R, for high < p.
+    ///
+    /// A round takes t < R to (t + p·q)/2^64 < R. After N of them t ≤ p, so one subtraction ends it.
     #[inline(always)]
-    fn reduce_once(&self, low: &[u64; N], top: bool) -> [u64; N] {
-        let (difference, borrow) = limbs::sub(low, &self.p);
-        let (_, is_below_p) = limbs::sub_with_borrow(top.into(), 0, borrow);
-        self.add_p_if(is_below_p, &difference)
+    fn reduce(&self, multiplier: impl Multiplier, [mut t, high]: Wide<N>) -> [u64; N] {
+        unrolled!(_round in 0..N => {
+            let quotient = t[0].wrapping_mul(self.minus_inverse);
+            let top = multiplier.accumulate(&mut t, &self.p, quotient);
+            t = limbs::shift_in(&t, top);
+        });
+        limbs::add_modulo(&t, &high, &self.p)
     }
 
-    #[inline(always)]
-    fn add_p_if(&self, condition: bool, value: &[u64; N]) -> [u64; N] {
-        limbs::add(value, &Select::select(Mask::from_bit(condition.into()), &self.p, &[0; N])).0
+    #[inline(never)]
+    fn mul_by(&self, multiplier: impl Multiplier, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        self.reduce(multiplier, product(multiplier, a, b))
+    }
+
+    #[inline(never)]
+    fn square_by(&self, multiplier: impl Multiplier, a: &[u64; N]) -> [u64; N] {
+        self.reduce(multiplier, multiplier.square(a))
     }
 }
 
-impl<M: Multiplier, const N: usize> Field for Montgomery<M, N> {
-    type Element = [u64; N];
-
-    fn import(&self, value: &Canonical) -> [u64; N] {
-        self.mul(&value.low_limbs(), &self.r_squared)
-    }
-
-    fn export(&self, a: &[u64; N]) -> Canonical {
-        Canonical::from_limbs(&self.mul(a, &std::array::from_fn(|index| u64::from(index == 0))))
-    }
+impl<const N: usize> Kernel<N> for Montgomery<N> {
+    const IS_MONTGOMERY: bool = true;
 
     #[inline(always)]
-    fn zero(&self) -> [u64; N] {
-        [0; N]
-    }
-
-    #[inline(always)]
-    fn one(&self) -> [u64; N] {
-        self.r
-    }
-
-    #[inline(always)]
-    fn is_zero(&self, a: &[u64; N]) -> Mask {
-        Mask::is_zero(a.iter().fold(0, |any, limb| any | limb))
+    fn instructions(&self) -> Instructions {
+        self.instructions
     }
 
     #[inline]
     fn add(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let (sum, carry) = limbs::add(a, b);
-        self.reduce_once(&sum, carry)
+        limbs::add_modulo(a, b, &self.p)
     }
 
     #[inline]
     fn sub(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let (difference, borrow) = limbs::sub(a, b);
-        self.add_p_if(borrow, &difference)
+        limbs::sub_modulo(a, b, &self.p)
     }
 
-    /// ab/R, by coarsely integrated operand scanning (Koç, Acar and Kaliski, 1996).
-    ///
-    /// A round takes t < 2p to (t + a·word + p·q)/2^64 < (2p + 2p·(2^64 − 1))/2^64 = 2p. So one bit above the
-    /// N limbs is enough, even for p just under R.
-    #[inline(never)]
+    #[inline]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let (mut t, mut top) = ([0; N], false);
-        for &word in b {
-            let product_high = self.multiplier.accumulate(&mut t, a, word);
-            let quotient = t[0].wrapping_mul(self.minus_inverse);
-            let reduction_high = self.multiplier.accumulate(&mut t, &self.p, quotient);
-            let high;
-            (high, top) = limbs::add_with_carry(product_high, reduction_high, top);
-            t = std::array::from_fn(|index| if index + 1 < N { t[index + 1] } else { high });
+        match self.instructions {
+            Instructions::Portable => self.mul_by(Portable, a, b),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Adx(adx) => self.mul_by(adx, a, b),
         }
-        self.reduce_once(&t, top)
     }
 
-    fn invert(&self, a: &[u64; N]) -> [u64; N] {
-        // R²/(aR) = (1/a)·R.
-        self.divider.divide(&Canonical::from_limbs(&self.r_squared), &Canonical::from_limbs(a)).low_limbs()
+    #[inline]
+    fn square(&self, a: &[u64; N]) -> [u64; N] {
+        match self.instructions {
+            Instructions::Portable => self.square_by(Portable, a),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Adx(adx) => self.square_by(adx, a),
+        }
     }
 }

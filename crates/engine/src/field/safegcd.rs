@@ -6,15 +6,19 @@ use super::{Canonical, MAX_LIMBS, limbs};
 use crate::mask::Mask;
 
 /// Division steps in a batch, and bits in a digit. The entries of a batch's matrix then fit an `i64`.
-const BATCH: usize = 62;
+const BATCH: usize = 60;
 const DIGIT_MASK: i64 = (1 << BATCH) - 1;
-const MAX_DIGITS: usize = MAX_LIMBS + 1;
+const MAX_DIGITS: usize = (64 * MAX_LIMBS + 1).div_ceil(BATCH);
 
-/// A signed integer in radix 2^62. The top digit in use has the sign; the others are in [0, 2^62).
+/// A batch is made of runs so short that a number and its row of the matrix fit one word, in fields this wide.
+const RUN: usize = 15;
+const FIELD: usize = 20;
+
+/// A signed integer in radix 2^60. The top digit in use has the sign; the others are in [0, 2^60).
 type Digits = [i64; MAX_DIGITS];
 
-/// A row (u, v) of a batch's matrix, which takes (f, g) to (uf + vg)/2^62. |u| + |v| ≤ 2^62.
-type Row = [i64; 2];
+/// Each row (u, v) of a batch's matrix takes (f, g) to (uf + vg)/2^60. |u| + |v| ≤ 2^60.
+type Matrix = [[i64; 2]; 2];
 
 /// Divides modulo one odd prime.
 pub struct Divider {
@@ -27,8 +31,8 @@ pub struct Divider {
 
 impl Divider {
     pub fn new(p: &Canonical, bits: usize) -> Self {
-        // Theorem 11.2 of the paper: this many steps bring any g to zero.
-        let steps = (49 * bits + if bits < 46 { 80 } else { 57 }) / 17;
+        // From δ = 1/2, this many steps bring any g ≤ f to zero (DIVSTEP_ENDTOEND_BITS_SIMPLE in HOL Light).
+        let steps = (9437 * bits + 1).div_ceil(4096);
         Self {
             p: to_digits(p),
             inverse: limbs::invert_word(p.0[0]) as i64,
@@ -42,11 +46,12 @@ impl Divider {
         // Modulo p, d·denominator = f·numerator and e·denominator = g·numerator. d and e stay in (−2p, p).
         let (mut f, mut g) = (self.p, to_digits(denominator));
         let (mut d, mut e) = ([0; MAX_DIGITS], to_digits(numerator));
-        let mut delta = 1;
+        let mut zeta = -1;
         for _ in 0..self.batches {
-            let [upper, lower] = division_steps(&mut delta, f[0], g[0]);
-            (f, g) = (self.combine(upper, &f, &g, 0), self.combine(lower, &f, &g, 0));
-            (d, e) = (self.combine_modulo_p(upper, &d, &e), self.combine_modulo_p(lower, &d, &e));
+            let matrix = division_steps(&mut zeta, f[0], g[0]);
+            self.apply(matrix, &mut f, &mut g, None);
+            let multiples = matrix.map(|row| self.clearing_multiple(row, &d, &e));
+            self.apply(matrix, &mut d, &mut e, Some(multiples));
         }
         // Now f = ±1, and the quotient is d·f. If the denominator was zero, d still is.
         let d = self.scale_and_lift(&d, 1, self.sign(&d));
@@ -59,32 +64,34 @@ impl Divider {
         spread(value[self.digits - 1] >> 63)
     }
 
-    /// (ux + vy + multiple·p)/2^62, which must be exact.
+    /// Replaces x and y by each row's (ux + vy + multiple·p)/2^60, which must be exact.
     #[inline(always)]
-    fn combine(&self, [u, v]: Row, x: &Digits, y: &Digits, multiple: i64) -> Digits {
+    fn apply(&self, matrix: Matrix, x: &mut Digits, y: &mut Digits, multiples: Option<[i64; 2]>) {
         let product = |a: i64, b: i64| i128::from(a) * i128::from(b);
-        let column = |i: usize| product(u, x[i]) + product(v, y[i]) + product(multiple, self.p[i]);
-        let mut result = [0; MAX_DIGITS];
-        let mut carry = column(0) >> BATCH;
-        for index in 1..self.digits {
-            carry += column(index);
-            result[index - 1] = carry as i64 & DIGIT_MASK;
-            carry >>= BATCH;
+        let column = |row: usize, x: i64, y: i64, p: i64| {
+            let multiple = multiples.map_or(0, |multiples| product(multiples[row], p));
+            product(matrix[row][0], x) + product(matrix[row][1], y) + multiple
+        };
+        let top = self.digits.min(MAX_DIGITS) - 1;
+        let mut carries = [0, 1].map(|row| column(row, x[0], y[0], self.p[0]) >> BATCH);
+        for index in 0..top {
+            let sums =
+                [0, 1].map(|row| carries[row] + column(row, x[index + 1], y[index + 1], self.p[index + 1]));
+            [x[index], y[index]] = sums.map(|sum| sum as i64 & DIGIT_MASK);
+            carries = sums.map(|sum| sum >> BATCH);
         }
-        result[self.digits - 1] = carry as i64;
-        result
+        [x[top], y[top]] = carries.map(|carry| carry as i64);
     }
 
-    /// (ux + vy)/2^62 modulo p.
+    /// The multiple of p that makes ux + vy divisible by 2^60.
     ///
-    /// Adding p to a negative x or y brings it into (−p, p), and so the sum into (−2^62·p, 2^62·p). Taking
-    /// off fewer than 2^62 times p clears the low digit, and leaves the quotient in (−2p, p).
+    /// Adding p to a negative x or y brings it into (−p, p), and so the sum into (−2^60·p, 2^60·p). Taking
+    /// off fewer than 2^60 times p clears the low digit, and leaves the quotient in (−2p, p).
     #[inline(always)]
-    fn combine_modulo_p(&self, [u, v]: Row, x: &Digits, y: &Digits) -> Digits {
+    fn clearing_multiple(&self, [u, v]: [i64; 2], x: &Digits, y: &Digits) -> i64 {
         let lift = (u & self.sign(x)) + (v & self.sign(y));
         let low = u.wrapping_mul(x[0]).wrapping_add(v.wrapping_mul(y[0]));
-        let excess = self.inverse.wrapping_mul(low).wrapping_add(lift) & DIGIT_MASK;
-        self.combine([u, v], x, y, lift - excess)
+        lift - (self.inverse.wrapping_mul(low).wrapping_add(lift) & DIGIT_MASK)
     }
 
     /// sign·value for sign = ±1, plus p if `lift` is −1.
@@ -106,27 +113,60 @@ fn spread(word: i64) -> i64 {
     Mask::from_bit(word as u64 & 1).word() as i64
 }
 
-/// The matrix of 62 division steps, which depends only on the low 62 bits of f and g. One step takes
-/// (δ, f, g) to (1 − δ, g, (g − f)/2) if δ > 0 and g is odd, and else to (1 + δ, f, (g + (g mod 2)·f)/2).
-fn division_steps(delta: &mut i64, mut f: i64, mut g: i64) -> [Row; 2] {
-    let (mut upper, mut lower) = ([1, 0], [0, 1]);
-    for _ in 0..BATCH {
-        let (positive, odd) = (spread(-*delta >> 63), spread(g));
-        let swap = positive & odd;
-        // The old g is the new g plus f, so the swap is one more addition.
-        let step = |x: &mut i64, y: &mut i64| {
-            *y = y.wrapping_add((*x ^ positive).wrapping_sub(positive) & odd);
-            *x = x.wrapping_add(*y & swap);
-        };
-        step(&mut f, &mut g);
-        step(&mut upper[0], &mut lower[0]);
-        step(&mut upper[1], &mut lower[1]);
-        *delta = (*delta ^ swap) - swap + 1;
-        // Doubling f's row stands for halving g's, and keeps the matrix whole.
-        g >>= 1;
-        upper = [upper[0] << 1, upper[1] << 1];
+/// The matrix of a batch, which depends only on the low 60 bits of f and g.
+#[inline(always)]
+fn division_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
+    let mut matrix = [[1, 0], [0, 1]];
+    for _ in 0..BATCH / RUN {
+        let rows = run_of_steps(zeta, f, g);
+        [f, g] = rows.map(|[u, v]| u.wrapping_mul(f).wrapping_add(v.wrapping_mul(g)) >> RUN);
+        matrix = rows.map(|[u, v]| [0, 1].map(|column| u * matrix[0][column] + v * matrix[1][column]));
     }
-    [upper, lower]
+    matrix
+}
+
+/// The matrix of a run. Its rows start as 2^RUN times the identity, so they can be halved along with the numbers
+/// below them.
+#[inline(always)]
+fn run_of_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let low = |value: i64| value & ((1 << RUN) - 1);
+    let (mut f, mut g) = (low(f) + (1 << (RUN + FIELD)), low(g) + (1 << (RUN + 2 * FIELD)));
+    for _ in 0..RUN {
+        step(zeta, &mut f, &mut g);
+    }
+    // The fields are signed, so each is rounded.
+    [f, g].map(|word| {
+        let row = (word + (1 << (FIELD - 1))) >> FIELD;
+        [row << (64 - FIELD) >> (64 - FIELD), (row + (1 << (FIELD - 1))) >> FIELD]
+    })
+}
+
+/// Takes (δ, f, g) to (1 − δ, g, (g − f)/2) if δ > 0 and g is odd, and else to (1 + δ, f, (g + (g mod 2)·f)/2).
+/// ζ is −δ − 1/2. Conditional moves make a shorter chain than masks, and only assembly is sure to get them.
+#[inline(always)]
+fn step(zeta: &mut i64, f: &mut i64, g: &mut i64) {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            let (old_zeta, old_f, old_g) = (*zeta, *f, *g);
+            // SAFETY: the instructions are those of every x86-64, and only registers are touched.
+            unsafe {
+                std::arch::asm!(
+                    "test {g:l}, 1", "cmovz {sum}, {g}",
+                    "test {g}, {positive}", "cmovnz {sum}, {difference}", "cmovnz {f}, {g}", "cmovnz {zeta}, {flipped}",
+                    sum = inout(reg) old_g + old_f => *g, f = inout(reg) *f, zeta = inout(reg) *zeta,
+                    g = in(reg) old_g, difference = in(reg) old_g - old_f, flipped = in(reg) !old_zeta,
+                    positive = in(reg) old_zeta as u64 >> 63,
+                    options(pure, nomem, nostack),
+                );
+            }
+        }
+        _ => {
+            let (positive, odd) = (spread(*zeta >> 63), spread(*g));
+            let (swap, term) = (positive & odd, (*f ^ positive) - positive);
+            (*zeta, *f, *g) = (*zeta ^ swap, *f ^ ((*f ^ *g) & swap), *g + (term & odd));
+        }
+    }
+    (*zeta, *g) = (*zeta - 1, *g >> 1);
 }
 
 fn to_digits(value: &Canonical) -> Digits {
@@ -137,9 +177,10 @@ fn to_digits(value: &Canonical) -> Digits {
     })
 }
 
-/// Limb i starts 2i ≤ 30 bits into digit i, so it ends within digit i + 1.
+/// A limb starts at most 56 bits into a digit, so it ends within the next.
 fn from_digits(digits: &Digits) -> Canonical {
-    Canonical(std::array::from_fn(|i| {
-        (digits[i] as u64) >> (2 * i) | (digits[i + 1] as u64) << (BATCH - 2 * i)
+    Canonical(std::array::from_fn(|index| {
+        let (start, shift) = (64 * index / BATCH, 64 * index % BATCH);
+        (digits[start] as u64) >> shift | (digits[start + 1] as u64) << (BATCH - shift)
     }))
 }

@@ -13,7 +13,7 @@ fn primes() -> &'static [BigUint] {
     static PRIMES: std::sync::LazyLock<Vec<BigUint>> = std::sync::LazyLock::new(|| {
         let mut primes: Vec<_> =
             Curve::catalogue().iter().map(Curve::p).filter(|p| p.bit(0)).cloned().collect();
-        for bits in [2, 16, 61, 62, 64, 123, 124, 128, 192, 247, 248, 256, 384, 512, 576, 992, 1024] {
+        for bits in [2, 16, 59, 60, 64, 119, 120, 128, 192, 239, 240, 256, 384, 512, 576, 1020, 1024] {
             let power = BigUint::from(1u32) << bits;
             primes.extend((1u32..).map(|gap| &power - gap).find(is_prime));
             primes.extend((1u32..).map(|gap| &power + gap).find(is_prime).filter(|_| bits < 1024));

@@ -1,27 +1,14 @@
 //! What the τ-adic methods need from a curve.
 
-use super::Group;
+use super::MixedGroup;
 use crate::mask::{Mask, Select};
 
 /// A group on which squaring the coordinates is an endomorphism, τ.
-pub trait KoblitzGroup: Group {
-    /// A point that is not neutral, in the form that is cheapest to add to a [`Group::Point`].
-    type Affine: Copy;
-
+pub trait KoblitzGroup: MixedGroup {
     /// τ^count·P, for a public count.
     fn frobenius(&self, p: &Self::Point, count: usize) -> Self::Point;
 
-    fn frobenius_affine(&self, p: &Self::Affine, count: usize) -> Self::Affine;
-
-    fn negate_affine(&self, p: &Self::Affine) -> Self::Affine;
-
-    fn lift(&self, p: &Self::Affine) -> Self::Point;
-
-    /// P + Q, where P is not neutral and is not ±Q.
-    fn add_affine(&self, p: &Self::Point, q: &Self::Affine) -> Self::Point;
-
-    /// P + Q, for any two points.
-    fn add_affine_vartime(&self, p: &Self::Point, q: &Self::Affine) -> Self::Point;
+    fn frobenius_addend(&self, p: &Self::Addend, count: usize) -> Self::Addend;
 }
 
 /// The fastest arithmetic of a [`KoblitzGroup`], for points whose order is above two.

@@ -1,11 +1,16 @@
-//! Scalar multiplication in any [`Group`]. No method reduces k by an order or assumes that P is in the
-//! subgroup, and none allocates on one thread.
+//! Scalar multiplication in any [`Group`]. No method assumes that P is in the subgroup unless the curve is its own
+//! subgroup, and one kP on one thread does not allocate.
 
 mod buckets;
+mod fixed_base;
 mod group;
 mod horner;
+mod interleaved;
 mod koblitz;
 mod ladder;
+mod lockstep;
+mod mixed;
+mod mixed_window;
 mod strategy;
 mod tau_buckets;
 mod tau_window;
@@ -15,10 +20,15 @@ mod window;
 use crate::Scalar;
 use crate::mask::Select;
 use crate::recode::Term;
+pub use fixed_base::Rows;
 pub use group::Group;
 pub use horner::multiply_add_vartime;
+pub use interleaved::{OddMultiples, multiply_interleaved_vartime};
 pub use koblitz::{KoblitzGroup, TabulatedGroup};
-pub use strategy::{Algorithm, Coordinates, Method, Strategy};
+pub use lockstep::{DoublingGroup, LockstepGroup, lockstep_fits, multiply_lockstep, multiply_tau_lockstep};
+pub use mixed::MixedGroup;
+pub use mixed_window::{mixed_window_fits, multiply_mixed_window};
+pub use strategy::{Algorithm, Coordinates, DEFAULT_WIDTH, Method, Strategy};
 pub use tau_buckets::multiply_tau_vartime;
 pub use tau_window::{multiply_tau_window, tau_window_fits};
 
@@ -53,6 +63,15 @@ pub fn multiply<G: Group>(
 /// The point whose |k|-th multiple is kP.
 pub fn apply_sign<G: Group>(group: &G, point: &G::Point, k: &Scalar) -> G::Point {
     Select::select(k.is_negative(), &group.negate(point), point)
+}
+
+/// The addend of each point, unless one has none.
+fn addends_vartime<G: MixedGroup>(group: &G, points: &[G::Point]) -> Option<Vec<G::Addend>> {
+    points.iter().all(|point| !group.lacks_addend(point).reveal()).then(|| {
+        let mut table = vec![group.blank_addend(); points.len()];
+        group.to_addends(points, &mut table);
+        table
+    })
 }
 
 /// P or −P, as the digit's sign is.

@@ -10,7 +10,7 @@ use crate::recode::sparse::Rule;
 use crate::recode::{Block, MAX_WIDTH, Term, booth, regular, tau};
 use crate::{Curve, Scalar, spelling};
 
-const DEFAULT_WIDTH: usize = 5;
+pub const DEFAULT_WIDTH: usize = 5;
 
 /// An algorithm for kP, with its recoding of k.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

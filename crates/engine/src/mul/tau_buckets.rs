@@ -10,7 +10,7 @@ use crate::recode::tau::{Frobenius, MAX_DIGITS, sparse};
 /// |k|·P.
 pub fn multiply_tau_vartime<G: KoblitzGroup>(
     group: &G,
-    point: &G::Affine,
+    point: &G::Addend,
     k: &Scalar,
     (frobenius, width): (Frobenius, usize),
 ) -> G::Point {
@@ -21,10 +21,10 @@ pub fn multiply_tau_vartime<G: KoblitzGroup>(
     let mut buckets = [group.neutral(); MAX_DIGITS];
     let (mut power, mut exponent) = (*point, 0);
     sparse::for_each_term(frobenius, k, digits, &mut |position, digit| {
-        power = group.frobenius_affine(&power, position - exponent);
+        power = group.frobenius_addend(&power, position - exponent);
         exponent = position;
-        let term = if digit < 0 { group.negate_affine(&power) } else { power };
-        buckets[bucket(digit)] = group.add_affine_vartime(&buckets[bucket(digit)], &term);
+        let term = if digit < 0 { group.negate_addend(&power) } else { power };
+        buckets[bucket(digit)] = group.add_mixed_vartime(&buckets[bucket(digit)], &term);
     });
 
     // kP = Σ αᵤ·Bᵤ, and αᵤ = ±1 ± τ^j·αᵥ moves Bᵤ into B₁ and Bᵥ.

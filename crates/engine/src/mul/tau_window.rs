@@ -2,7 +2,7 @@
 
 use super::{TabulatedGroup, signed_vartime};
 use crate::Scalar;
-use crate::mask::{Mask, Select};
+use crate::mask::{self, Mask};
 use crate::recode::tau::{Frobenius, MAX_DIGITS, regular};
 
 /// Whether `prime_bits` is enough for [`multiply_tau_window`] to make its table without exceptions.
@@ -16,7 +16,7 @@ pub fn tau_window_fits(width: usize, prime_bits: usize) -> bool {
 /// not zero, and all but the last few are too small for that. Only those need the complete addition.
 pub fn multiply_tau_window<G: TabulatedGroup>(
     group: &G,
-    point: &G::Affine,
+    point: &G::Addend,
     k: &Scalar,
     bits: usize,
     (frobenius, width): (Frobenius, usize),
@@ -27,9 +27,9 @@ pub fn multiply_tau_window<G: TabulatedGroup>(
     let multiples = &mut multiples[..set.representatives().len()];
     for split in set.splits().iter().rev() {
         // ±τ^j·R + U = ±(τ^j·R ± U), and an affine point is cheaper to negate.
-        let unit = if split.unit * split.rest < 0 { group.negate_affine(point) } else { *point };
+        let unit = if split.unit * split.rest < 0 { group.negate_addend(point) } else { *point };
         let rest = group.frobenius(&multiples[split.rest.unsigned_abs() as usize / 2], split.shift);
-        let sum = group.add_affine(&rest, &unit);
+        let sum = group.add_mixed(&rest, &unit);
         multiples[split.digit as usize / 2] = signed_vartime(group, &sum, split.rest);
     }
     let mut table = [group.blank_entry(); MAX_DIGITS];
@@ -39,8 +39,7 @@ pub fn multiply_tau_window<G: TabulatedGroup>(
     let digits = regular::Digits::new(frobenius, k, bits, width);
     let top = digits.as_slice().len() - 1;
     let term = |index: usize| look_up(group, table, digits.as_slice()[index]);
-    let risky =
-        (0..top).take_while(|&index| regular::prefix_bits(frobenius, width, index) > prime_bits).count();
+    let risky = risky_digits((frobenius, width), top, prime_bits);
     let sum = (risky..top)
         .rev()
         .fold(group.start(&term(top)), |sum, index| group.shift_and_add(&sum, width - 1, &term(index)));
@@ -49,15 +48,17 @@ pub fn multiply_tau_window<G: TabulatedGroup>(
     })
 }
 
+/// The number of low digits, below the `top` one, whose additions could be exceptional.
+pub fn risky_digits((frobenius, width): (Frobenius, usize), top: usize, prime_bits: usize) -> usize {
+    (0..top).take_while(|&index| regular::prefix_bits(frobenius, width, index) > prime_bits).count()
+}
+
 /// α_digit·P, reading every entry of the table.
 #[inline(always)]
 fn look_up<G: TabulatedGroup>(group: &G, table: &[G::Entry], digit: i8) -> G::Entry {
     let negative = Mask::from_bit(digit as u64 >> 63);
     // The digit is odd, so its complement has the same half as its negative.
     let wanted = (digit as u64 ^ negative.word()) >> 1;
-    let mut found = table[0];
-    for (index, entry) in (0..).zip(table).skip(1) {
-        found = Select::select(Mask::is_zero(index ^ wanted), entry, &found);
-    }
+    let found = mask::look_up(table, wanted);
     group.negate_entry_if(negative, &found)
 }

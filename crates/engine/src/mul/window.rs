@@ -2,7 +2,7 @@
 
 use super::Group;
 use crate::Scalar;
-use crate::mask::{Mask, Select};
+use crate::mask::{self, Mask, Select};
 use crate::recode::{MAX_WIDTH, booth, regular};
 
 /// |k|·P on Booth digits, for |k| < 2^bits.
@@ -70,9 +70,6 @@ fn add<G: Group>(group: &G, p: &G::Point, q: &G::Point, length: usize) -> G::Poi
 fn look_up<G: Group>(group: &G, table: &[G::Point], digit: i64, shift: u32) -> G::Point {
     let negative = Mask::from_bit(digit as u64 >> 63);
     let wanted = (digit as u64 ^ negative.word()).wrapping_sub(negative.word()) >> shift;
-    let mut found = table[0];
-    for (index, entry) in (0..).zip(table).skip(1) {
-        found = Select::select(Mask::is_zero(index ^ wanted), entry, &found);
-    }
+    let found = mask::look_up(table, wanted);
     Select::select(negative, &group.negate(&found), &found)
 }

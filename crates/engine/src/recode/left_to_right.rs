@@ -24,7 +24,7 @@ impl Scan {
 fn mof(k: &Scalar) -> impl Iterator<Item = Term> {
     (0..=k.bits())
         .rev()
-        .map(|position| (position, booth::digit(k, position, 1)))
+        .map(move |position| (position, booth::digit(k, position, 1)))
         .filter(|&(_, digit)| digit != 0)
 }
 

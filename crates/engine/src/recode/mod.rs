@@ -1,9 +1,10 @@
 //! Recodings: ways to write |k| as a sum of small digits times powers of two or of τ.
-//! Only the joint form allocates.
+//! Only the joint form and the set-up of a lattice allocate.
 
 pub mod baselines;
 pub mod block;
 pub mod booth;
+pub mod glv;
 mod joint;
 pub mod left_to_right;
 pub mod regular;

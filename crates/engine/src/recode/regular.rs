@@ -3,7 +3,7 @@
 //!
 //! Digit i depends only on bits iw + 1 to iw + w, so the digits can be read in any order, in constant time.
 
-use crate::Scalar;
+use crate::scalar::Magnitude;
 
 /// The number of digits for a `bits`-bit scalar.
 pub fn length(bits: usize, width: usize) -> usize {
@@ -11,7 +11,8 @@ pub fn length(bits: usize, width: usize) -> usize {
 }
 
 /// Each digit but the top one borrows from the digit above, if that makes the latter odd.
-pub fn digit(k: &Scalar, index: usize, length: usize, width: usize) -> i64 {
-    let window = k.window(index * width, width + 1) as i64 | 1;
+#[inline]
+pub fn digit<'a>(k: impl Into<Magnitude<'a>>, index: usize, length: usize, width: usize) -> i64 {
+    let window = k.into().window(index * width, width + 1) as i64 | 1;
     if index + 1 < length { window - (1 << width) } else { window }
 }

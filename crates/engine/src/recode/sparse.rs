@@ -1,7 +1,7 @@
 //! The binary form and the width-w non-adjacent forms, found from right to left, in variable time.
 
 use super::Term;
-use crate::Scalar;
+use crate::scalar::Magnitude;
 
 /// A run of equal bits is skipped this many at a time.
 const STRIDE: usize = 63;
@@ -26,11 +26,12 @@ impl Rule {
     }
 
     /// The terms of |k|, least significant first.
-    pub fn terms(self, k: &Scalar) -> impl Iterator<Item = Term> {
+    pub fn terms<'a>(self, k: impl Into<Magnitude<'a>>) -> impl Iterator<Item = Term> {
+        let k = k.into();
         // What is left to recode is (|k| >> position) + carry.
         let (mut position, mut carry) = (0, 0);
         std::iter::from_fn(move || {
-            let start = (position..=k.bits()).step_by(STRIDE).find_map(|index| {
+            let start = (position..=k.bits).step_by(STRIDE).find_map(|index| {
                 let differing = k.window(index, STRIDE) ^ (carry * ((1 << STRIDE) - 1));
                 (differing != 0).then(|| index + differing.trailing_zeros() as usize)
             })?;

@@ -66,7 +66,7 @@ impl Curve {
         let Domain { generator, order, .. } = &self.0.domain;
         let generator = generator.and_then(|point| self.binary_equation().ok()?.map_onto(&equation, &point));
         // Infinity cannot be written as a generator, although an Edwards curve's neutral element can.
-        let generator = generator.filter(|image| !image.is_infinity);
+        let generator = generator.filter(|image| !image.is_infinity());
         let domain = Domain { equation: Equation::Binary(equation), generator, order: order.clone() };
         catalogue::recognise(&domain, None).cloned().unwrap_or_else(|| {
             let name = format!("{prefix}-{}", self.name());

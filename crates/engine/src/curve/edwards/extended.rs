@@ -8,13 +8,14 @@ use std::sync::Arc;
 use super::complete::Edwards;
 use crate::curve::arithmetic::{AffinePoint, Representation};
 use crate::field::Field;
-use crate::mul::Group;
+use crate::mul::{Group, MixedGroup};
 
 pub struct Extended<F: Field>(pub Arc<Edwards<F>>);
 
 impl<F: Field> Extended<F> {
     /// The point (E/G, H/F).
-    fn clear_denominators(&self, [e, f, g, h]: &[F::Element; 4]) -> [F::Element; 4] {
+    #[inline(always)]
+    pub(super) fn clear_denominators(&self, [e, f, g, h]: &[F::Element; 4]) -> [F::Element; 4] {
         let field = &self.0.field;
         [field.mul(e, f), field.mul(g, h), field.mul(f, g), field.mul(e, h)]
     }
@@ -40,17 +41,15 @@ impl<F: Field> Group for Extended<F> {
     /// A doubling does not read T, so only the last of a run computes it.
     #[inline(never)]
     fn double_times(&self, p @ [x, y, z, _]: &Self::Point, count: usize) -> Self::Point {
-        let Some(earlier) = count.checked_sub(1) else { return *p };
-        self.clear_denominators(&self.0.tangent(&self.0.double_times(&[*x, *y, *z], earlier)))
+        if count == 0 {
+            return *p;
+        }
+        let ([x, y, z], [e, h]) = self.0.double_times(&[*x, *y, *z], count);
+        [x, y, z, self.0.field.mul(&e, &h)]
     }
 
-    /// 10M.
-    #[inline(never)]
-    fn add(&self, [x1, y1, z1, t1]: &Self::Point, [x2, y2, z2, t2]: &Self::Point) -> Self::Point {
-        let (curve, f) = (&self.0, &self.0.field);
-        let (a, b, c, d) = (f.mul(x1, x2), f.mul(y1, y2), f.mul(&curve.d, &f.mul(t1, t2)), f.mul(z1, z2));
-        let e = f.sub(&f.mul(&f.add(x1, y1), &f.add(x2, y2)), &f.add(&a, &b));
-        self.clear_denominators(&[e, f.sub(&d, &c), f.add(&d, &c), f.sub(&b, &curve.times_a(&a))])
+    fn add(&self, p: &Self::Point, q: &Self::Point) -> Self::Point {
+        self.add_mixed(p, &self.addend(q))
     }
 }
 

@@ -26,7 +26,7 @@ impl<F: Field> Group for Homogeneous<F> {
     }
 
     fn double_times(&self, p: &Self::Point, count: usize) -> Self::Point {
-        self.0.double_times(p, count)
+        if count == 0 { *p } else { self.0.double_times(p, count).0 }
     }
 
     /// Bernstein, Birkner, Joye, Lange and Peters (add-2008-bbjlp in the Explicit-Formulas Database): 11M + 1S.

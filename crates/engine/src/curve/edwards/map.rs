@@ -3,7 +3,7 @@
 use crate::curve::arithmetic::AffinePoint;
 use crate::curve::model::Map;
 use crate::curve::prime_equation::PrimeEquation;
-use crate::field::{Backend, Field, WithField, with_prime_field};
+use crate::field::{Backend, Field, WithField, with_general_field};
 use crate::mask::Select;
 
 pub fn by_way_of(montgomery: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
@@ -17,7 +17,7 @@ pub fn by_way_of(montgomery: &PrimeEquation, backend: Backend) -> Box<dyn Map> {
         }
     }
 
-    with_prime_field(&montgomery.p, backend, Build(montgomery.form.shape().map(montgomery, backend)))
+    with_general_field(&montgomery.p, backend, Build(montgomery.form.shape().map(montgomery, backend)))
 }
 
 /// u = (1 + y)/(1 − y) and v = u/x. Inverting zero gives zero, which pairs (0, −1) with (0, 0), as it should.

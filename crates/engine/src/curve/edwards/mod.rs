@@ -7,9 +7,12 @@
 mod complete;
 mod extended;
 mod homogeneous;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 mod map;
+mod mixed;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::Form;
 use super::arithmetic::{AffinePoint, Arithmetic};
@@ -56,14 +59,14 @@ impl Shape for EdwardsShape {
     fn arithmetic(
         &self,
         equation: &PrimeEquation,
-        min_order_bits: usize,
+        prime_count: Option<&BigUint>,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {
         let [a, d] = equation.signed_coefficients();
         if equation.is_square(&a) && !equation.is_square(&d) {
             complete::arithmetic(equation, backend)
         } else {
-            Box::new(Mapped::new(equation, min_order_bits, backend))
+            Box::new(Mapped::new(equation, prime_count, backend))
         }
     }
 }

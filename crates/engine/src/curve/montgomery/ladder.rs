@@ -3,7 +3,7 @@
 use crate::Scalar;
 use crate::curve::arithmetic::AffinePoint;
 use crate::curve::prime_equation::PrimeEquation;
-use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
+use crate::field::{Backend, Canonical, Constant, Field, WithField, with_prime_field};
 use crate::mask::{Mask, Select};
 
 /// Products on one Montgomery curve, for |k| < 2^bits.
@@ -22,7 +22,8 @@ pub fn ladder(equation: &PrimeEquation, backend: Backend) -> Box<dyn Ladder> {
         type Output = Box<dyn Ladder>;
 
         fn call<F: Field>(self, field: F) -> Self::Output {
-            let [a24, two_a, two_b] = self.0.map(|value| field.import(&value));
+            let [a24, two_a, two_b] = &self.0;
+            let (a24, two_a, two_b) = (Constant::new(&field, a24), field.import(two_a), field.import(two_b));
             Box::new(XLine { field, a24, two_a, two_b })
         }
     }
@@ -38,7 +39,7 @@ type Rung<F> = [<F as Field>::Element; 2];
 struct XLine<F: Field> {
     field: F,
     /// (a − 2)/4.
-    a24: F::Element,
+    a24: Constant<F::Element>,
     two_a: F::Element,
     two_b: F::Element,
 }
@@ -48,26 +49,30 @@ impl<F: Field> XLine<F> {
     #[inline(never)]
     fn climb(&self, x: &F::Element, k: &Scalar, bits: usize) -> [Rung<F>; 2] {
         let f = &self.field;
-        let swap =
-            |bit, [low, high]: [Rung<F>; 2]| Select::select(Mask::from_bit(bit), &[high, low], &[low, high]);
-        let (mut rungs, mut swapped) = ([[f.one(), f.zero()], [*x, f.one()]], 0);
+        // mP and (m + 1)P for the prefix m of k, or the other way round if its last bit is set.
+        let (mut rungs, mut last) = ([[f.one(), f.zero()], [*x, f.one()]], 0);
         for index in (0..bits).rev() {
             let bit = k.window(index, 1);
-            rungs = self.step(x, &swap(swapped ^ bit, rungs));
-            swapped = bit;
+            rungs = self.step(x, &rungs, Mask::from_bit(bit ^ last));
+            last = bit;
         }
-        swap(swapped, rungs)
+        Select::select(Mask::from_bit(last), &[rungs[1], rungs[0]], &rungs)
     }
 
-    /// 2Q and Q + R, where R − Q has this x (RFC 7748, section 5): 6M + 4S.
-    fn step(&self, x: &F::Element, [[x2, z2], [x3, z3]]: &[Rung<F>; 2]) -> [Rung<F>; 2] {
+    /// The double of one rung and the sum of both, whose difference has this x (RFC 7748, section 5): 5M + 4S and a
+    /// product by a constant. The sum is symmetric, so nothing need be swapped.
+    #[inline(always)]
+    fn step(&self, x: &F::Element, [[x2, z2], [x3, z3]]: &[Rung<F>; 2], double_second: Mask) -> [Rung<F>; 2] {
         let f = &self.field;
-        let (a, b) = (f.add(x2, z2), f.sub(x2, z2));
-        let (aa, bb) = (f.square(&a), f.square(&b));
-        let (da, cb) = (f.mul(&f.sub(x3, z3), &a), f.mul(&f.add(x3, z3), &b));
-        let e = f.sub(&aa, &bb);
-        let double = [f.mul(&aa, &bb), f.mul(&e, &f.add(&aa, &f.mul(&self.a24, &e)))];
-        [double, [f.square(&f.add(&da, &cb)), f.mul(x, &f.square(&f.sub(&da, &cb)))]]
+        let (a, b, c, d) = (f.add(x2, z2), f.sub(x2, z2), f.add(x3, z3), f.sub(x3, z3));
+        let [da, cb] = f.mul_pair([&d, &a], [&c, &b]);
+        let aa = f.square(&Select::select(double_second, &c, &a));
+        let bb = f.square(&Select::select(double_second, &d, &b));
+        let (plus, minus, e) = (f.add(&da, &cb), f.sub(&da, &cb), f.sub(&aa, &bb));
+        let (minus_squared, scaled, x_sum) = (f.square(&minus), f.scale(&self.a24, &e), f.square(&plus));
+        let (factor, x_double) = (f.add(&aa, &scaled), f.mul(&aa, &bb));
+        let [z_sum, z_double] = f.mul_pair([x, &minus_squared], [&e, &factor]);
+        [[x_double, z_double], [x_sum, z_sum]]
     }
 
     /// The affine Q, from P and the rungs of Q and Q + P. It is zeros if y or either Z is zero.

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use crate::curve::arithmetic::AffinePoint;
 use crate::curve::model::Map;
 use crate::curve::prime_equation::PrimeEquation;
-use crate::field::{Backend, Field, WithField, with_prime_field};
+use crate::field::{Backend, Field, WithField, with_general_field};
 use crate::mask::Select;
 
 /// (x, y) → (sx + t, sy), where s = 1/b and t = a/3b.
@@ -27,7 +27,7 @@ impl<'a> Scaling<'a> {
     }
 
     pub fn map(self, backend: Backend) -> Box<dyn Map> {
-        with_prime_field(&self.equation.p, backend, self)
+        with_general_field(&self.equation.p, backend, self)
     }
 }
 

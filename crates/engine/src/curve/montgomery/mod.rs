@@ -5,9 +5,12 @@
 mod ladder;
 mod map;
 
-use num_bigint::BigInt;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
 
 use super::arithmetic::{AffinePoint, Arithmetic, Task};
+use super::fixed_base::{Base, Table};
 use super::form::{Notation, Shape};
 use super::model::{Map, Mapped};
 use super::prime_equation::PrimeEquation;
@@ -49,10 +52,10 @@ impl Shape for MontgomeryShape {
     fn arithmetic(
         &self,
         equation: &PrimeEquation,
-        min_order_bits: usize,
+        prime_count: Option<&BigUint>,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {
-        let mapped = Mapped::new(equation, min_order_bits, backend);
+        let mapped = Mapped::new(equation, prime_count, backend);
         Box::new(Montgomery { mapped, ladder: ladder(equation, backend) })
     }
 }
@@ -80,5 +83,9 @@ impl Arithmetic for Montgomery {
             }
             _ => self.mapped.run(task),
         }
+    }
+
+    fn table(&self, base: &Base) -> Option<Arc<dyn Table>> {
+        self.mapped.table(base)
     }
 }

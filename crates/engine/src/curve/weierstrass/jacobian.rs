@@ -39,7 +39,7 @@ impl Formulas for Jacobian {
                 None => f.triple(&xx),
             };
             let (s, mm, yyyy) = (f.mul(&x, &yy), f.square(&m), f.square(&yy));
-            x = f.sub(&mm, &f.double(&s));
+            x = f.sub(&f.sub(&mm, &s), &s);
             let half = f.mul(&m, &f.sub(&s, &x));
             if let Some(w) = &mut w
                 && remaining > 0
@@ -52,9 +52,14 @@ impl Formulas for Jacobian {
         [f.double(&f.double(&x)), f.double(&f.double(&y)), f.double(&z)]
     }
 
-    fn normalise<F: Field>(f: &F, [x, y, z]: &Triple<F>) -> [F::Element; 2] {
-        let inverse = f.invert(z);
-        let squared = f.square(&inverse);
-        [f.mul(x, &squared), f.mul(&f.mul(y, &inverse), &squared)]
+    fn normalise<F: Field>(f: &F, p: &Triple<F>) -> [F::Element; 2] {
+        divide(f, p, &f.invert(&p[2]))
     }
+}
+
+/// [x, y], given 1/Z.
+#[inline(never)]
+pub fn divide<F: Field>(f: &F, [x, y, _]: &Triple<F>, inverse: &F::Element) -> [F::Element; 2] {
+    let (squared, scaled) = (f.square(inverse), f.mul(y, inverse));
+    f.mul_pair([x, &squared], [&scaled, &squared])
 }

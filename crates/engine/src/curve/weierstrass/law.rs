@@ -29,7 +29,7 @@ pub trait Formulas: Send + 'static {
 
 /// The points of a curve, in the coordinates `C`.
 pub struct Law<F: Field, C> {
-    curve: Arc<Weierstrass<F>>,
+    pub(super) curve: Arc<Weierstrass<F>>,
     coordinates: PhantomData<C>,
 }
 
@@ -38,7 +38,7 @@ impl<F: Field, C: Formulas> Law<F, C> {
         Self { curve: curve.clone(), coordinates: PhantomData }
     }
 
-    fn is_infinity(&self, [_, _, z]: &Triple<F>) -> Mask {
+    pub(super) fn is_infinity(&self, [_, _, z]: &Triple<F>) -> Mask {
         self.curve.field.is_zero(z)
     }
 

@@ -1,21 +1,27 @@
 //! Short Weierstrass curves y² = x³ + ax + b over GF(p).
 
 mod affine;
+mod endomorphism;
 mod homogeneous;
 mod jacobian;
 mod law;
+mod mixed;
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::arithmetic::{AffinePoint, Arithmetic, Representation, Task};
+use super::batch::Piece;
+use super::fixed_base::{Base, Table};
 use super::form::{Notation, Shape};
 use super::model::{Identity, Map};
+use super::order::bits_below;
 use super::prime_equation::PrimeEquation;
 use crate::Coordinates;
 use crate::field::{Backend, Canonical, Field, WithField, with_prime_field};
-use crate::mul::Group;
+use crate::mul::{self, Group};
+use crate::recode::glv::Lattice;
 use affine::Affine;
 use homogeneous::Homogeneous;
 use jacobian::Jacobian;
@@ -54,11 +60,16 @@ impl Shape for WeierstrassShape {
     fn arithmetic(
         &self,
         equation: &PrimeEquation,
-        min_order_bits: usize,
+        prime_count: Option<&BigUint>,
         backend: Backend,
     ) -> Box<dyn Arithmetic> {
         let a = Canonical::new(&equation.coefficients[0]);
-        with_prime_field(&equation.p, backend, Build { a, min_order_bits })
+        let endomorphism = prime_count.and_then(|n| endomorphism::find(equation, n, backend));
+        with_prime_field(
+            &equation.p,
+            backend,
+            Build { a, endomorphism, min_order_bits: bits_below(prime_count) },
+        )
     }
 }
 
@@ -67,11 +78,14 @@ struct Weierstrass<F: Field> {
     field: F,
     a: F::Element,
     a_is_zero: bool,
+    /// β, and the lattice of its λ.
+    endomorphism: Option<(F::Element, Lattice)>,
     min_order_bits: usize,
 }
 
 struct Build {
     a: Canonical,
+    endomorphism: Option<(Canonical, Lattice)>,
     min_order_bits: usize,
 }
 
@@ -80,7 +94,14 @@ impl WithField for Build {
 
     fn call<F: Field>(self, field: F) -> Self::Output {
         let (a, a_is_zero) = (field.import(&self.a), self.a == Canonical::default());
-        Box::new(Arc::new(Weierstrass { field, a, a_is_zero, min_order_bits: self.min_order_bits }))
+        let endomorphism = self.endomorphism.map(|(beta, lattice)| (field.import(&beta), lattice));
+        Box::new(Arc::new(Weierstrass {
+            field,
+            a,
+            a_is_zero,
+            endomorphism,
+            min_order_bits: self.min_order_bits,
+        }))
     }
 }
 
@@ -98,7 +119,19 @@ impl<F: Field> Arithmetic for Arc<Weierstrass<F>> {
         match task.coordinates() {
             Some(Coordinates::Affine) => task.run_in(&Law::<F, Affine>::new(self)),
             Some(Coordinates::Homogeneous) => task.run_in(&Law::<F, Homogeneous>::new(self)),
-            _ => task.run_in(&Law::<F, Jacobian>::new(self)),
+            _ => task.run_mixed_in(&Law::<F, Jacobian>::new(self), |&[x, y, _]| [x, y]),
         }
+    }
+
+    fn table(&self, base: &Base) -> Option<Arc<dyn Table>> {
+        base.table_in(Law::<F, Jacobian>::new(self))
+    }
+
+    fn run_piece(&self, piece: Piece) -> bool {
+        let law = &Law::<F, Jacobian>::new(self);
+        mul::lockstep_fits(law)
+            && piece.run_in_lockstep(law, &self.field, |points, scalars, bits| {
+                mul::multiply_lockstep(law, points, scalars, bits)
+            })
     }
 }

@@ -40,9 +40,6 @@ pub trait BinaryField: Field + Clone {
     /// a^(2^count), for a public count.
     fn square_times(&self, a: &Self::Element, count: usize) -> Self::Element;
 
-    /// The products of two pairs of factors.
-    fn mul_pair(&self, first: [&Self::Element; 2], second: [&Self::Element; 2]) -> [Self::Element; 2];
-
     /// [a^(2^count), b^(2^count)], for a public count.
     fn square_pair_times(&self, a: &Self::Element, b: &Self::Element, count: usize) -> [Self::Element; 2];
 
@@ -166,6 +163,15 @@ impl<const K: usize> Field for Binary<K> {
         self.square_times(a, 1)
     }
 
+    #[inline(always)]
+    fn mul_pair(&self, [a, b]: [&Element<K>; 2], [c, d]: [&Element<K>; 2]) -> [Element<K>; 2] {
+        match self.kernels.pairs {
+            // SAFETY: as in `mul`.
+            Some((mul_pair, _)) => unsafe { mul_pair(&self.modulus, a, b, c, d) },
+            None => [self.mul(a, b), self.mul(c, d)],
+        }
+    }
+
     /// a^(2^m − 2), by Itoh and Tsujii's chain along the bits of m − 1.
     fn invert(&self, a: &Element<K>) -> Element<K> {
         // power = a^(2^ones − 1).
@@ -194,15 +200,6 @@ impl<const K: usize> BinaryField for Binary<K> {
     fn square_times(&self, a: &Element<K>, count: usize) -> Element<K> {
         // SAFETY: as in `mul`.
         unsafe { (self.kernels.square_times)(&self.modulus, a, count) }
-    }
-
-    #[inline(always)]
-    fn mul_pair(&self, [a, b]: [&Element<K>; 2], [c, d]: [&Element<K>; 2]) -> [Element<K>; 2] {
-        match self.kernels.pairs {
-            // SAFETY: as in `mul`.
-            Some((mul_pair, _)) => unsafe { mul_pair(&self.modulus, a, b, c, d) },
-            None => [self.mul(a, b), self.mul(c, d)],
-        }
     }
 
     #[inline(always)]

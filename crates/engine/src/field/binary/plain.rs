@@ -190,10 +190,6 @@ impl BinaryField for Plain {
         self.inner.frobenius(a, count)
     }
 
-    fn mul_pair(&self, [a, b]: [&Canonical; 2], [c, d]: [&Canonical; 2]) -> [Canonical; 2] {
-        [self.mul(a, b), self.mul(c, d)]
-    }
-
     fn square_pair_times(&self, a: &Canonical, b: &Canonical, count: usize) -> [Canonical; 2] {
         [self.square_times(a, count), self.square_times(b, count)]
     }

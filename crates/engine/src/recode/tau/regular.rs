@@ -6,6 +6,8 @@
 //! The reduced scalar is below 2^(m/2 + 3) in absolute value, and a digit is at most 0.76·2^(w/2). So after i
 //! steps what is left is below 2^((m + 6 − i(w−1))/2) + 1.43. An odd element below 2^(w/2 − 1) is a digit.
 
+use zeroize::Zeroize;
+
 use super::ring::{Small, centred, conjugate, difference, product, sum};
 use super::{Frobenius, RUN};
 use crate::Scalar;
@@ -50,6 +52,12 @@ impl Digits {
     /// Least significant first.
     pub fn as_slice(&self) -> &[i8] {
         &self.storage[..self.length]
+    }
+}
+
+impl Drop for Digits {
+    fn drop(&mut self) {
+        self.storage[..self.length].iter_mut().zeroize();
     }
 }
 

@@ -71,7 +71,7 @@ impl Shape for EdwardsShape {
         coefficients @ [d1, d2]: &Coefficients,
         image: &AffinePoint,
     ) -> AffinePoint {
-        if image.is_infinity {
+        if image.is_infinity() {
             return self.neutral();
         }
         let (u, k) = (&image.x, &k(f, coefficients));

@@ -103,45 +103,12 @@ impl<F: BinaryField> Group for BinaryWeierstrass<F> {
 }
 
 impl<F: BinaryField> KoblitzGroup for BinaryWeierstrass<F> {
-    type Affine = [F::Element; 2];
-
     fn frobenius(&self, [x, y, z]: &Triple<F>, count: usize) -> Triple<F> {
         let [x, y] = self.field.square_pair_times(x, y, count);
         [x, y, self.field.square_times(z, count)]
     }
 
-    fn frobenius_affine(&self, [x, y]: &Self::Affine, count: usize) -> Self::Affine {
+    fn frobenius_addend(&self, [x, y]: &Self::Addend, count: usize) -> Self::Addend {
         self.field.square_pair_times(x, y, count)
-    }
-
-    fn negate_affine(&self, [x, y]: &Self::Affine) -> Self::Affine {
-        [*x, self.field.add(x, y)]
-    }
-
-    fn lift(&self, [x, y]: &Self::Affine) -> Triple<F> {
-        [*x, *y, self.field.one()]
-    }
-
-    /// Z = 0 if P is infinity or ±Q.
-    ///
-    /// 8M + 5S (Al-Daoud, Mahmod, Rushdan and Kilicman, 2002).
-    #[inline(never)]
-    fn add_affine(&self, [x1, y1, z1]: &Triple<F>, [x2, y2]: &Self::Affine) -> Triple<F> {
-        let f = &self.field;
-        let [rise, run] = &f.mul_pair([y2, &f.square(z1)], [x2, z1]);
-        let (rise, run) = (&f.add(y1, rise), &f.add(x1, run));
-        let c = &f.mul(run, z1);
-        let [rise_squared, run_squared] = &f.square_pair(rise, run);
-        let z3 = f.square(c);
-        let [e, g] = &f.mul_pair([c, rise], [c, run_squared]);
-        let [d, h] = &f.mul_pair([x2, &z3], [&f.add(x2, y2), &z3]);
-        let x3 = f.sum([rise_squared, e, g, &self.a.times(f, &z3)]);
-        let [left, right] = &f.mul_pair([&f.add(d, &x3), &f.add(e, &z3)], [h, &z3]);
-        [x3, f.add(left, right), z3]
-    }
-
-    fn add_affine_vartime(&self, p: &Triple<F>, q: &Self::Affine) -> Triple<F> {
-        let sum = self.add_affine(p, q);
-        if self.is_infinity(&sum).reveal() { self.add_vartime(p, &self.lift(q)) } else { sum }
     }
 }

@@ -3,14 +3,20 @@
 mod ladder;
 mod lambda;
 mod lopez_dahab;
+mod mixed;
+
+use std::sync::Arc;
 
 use super::{BinaryEquation, Coefficients, Shape};
 use crate::Coordinates;
 use crate::curve::arithmetic::{AffinePoint, Arithmetic, Representation, Task};
+use crate::curve::batch::Piece;
+use crate::curve::fixed_base::{Base, Table};
 use crate::curve::form::Notation;
 use crate::error::{Result, refuse};
 use crate::field::{Backend, BinaryField, Canonical, Field, Plain, WithBinaryField, with_binary_field};
-use crate::mul::{self, Algorithm, Group};
+use crate::mask::Select;
+use crate::mul::{self, Algorithm, Group, MixedGroup};
 use crate::recode::tau::Frobenius;
 
 pub const NOTATION: Notation = Notation {
@@ -134,7 +140,7 @@ impl<F: BinaryField> Arithmetic for BinaryWeierstrass<F> {
         let p = mul::apply_sign(self, &self.import(point), k);
         let (affine, bits) = (&[p[0], p[1]], k.bits().max(*scalar_bits));
         self.export(&match (strategy.algorithm(), self.frobenius) {
-            (Algorithm::TauBuckets { .. }, _) if point.is_infinity => self.neutral(),
+            (Algorithm::TauBuckets { .. }, _) if point.is_infinity() => self.neutral(),
             (Algorithm::TauBuckets { width }, Some(frobenius)) => {
                 mul::multiply_tau_vartime(self, affine, k, (frobenius, width))
             }
@@ -147,6 +153,25 @@ impl<F: BinaryField> Arithmetic for BinaryWeierstrass<F> {
             (Algorithm::Ladder, _) if strategy.coordinates().is_none() => self.x_ladder(&p, k, bits),
             _ => return task.run_in(self),
         })
+    }
+
+    fn table(&self, base: &Base) -> Option<Arc<dyn Table>> {
+        base.table_in(self.clone())
+    }
+
+    fn can_batch(&self, point: &AffinePoint) -> bool {
+        has_large_order(point)
+    }
+
+    fn run_piece(&self, piece: Piece) -> bool {
+        let (Some(frobenius), width) = (self.frobenius, mul::DEFAULT_WIDTH) else { return false };
+        mul::tau_window_fits(width, self.prime_bits)
+            && piece.run_in_lockstep(self, &self.field, |points, scalars, bits| {
+                for (point, k) in points.iter_mut().zip(scalars) {
+                    *point = Select::select(k.is_negative(), &self.negate_addend(point), point);
+                }
+                mul::multiply_tau_lockstep(self, points, scalars, bits, (frobenius, width), self.prime_bits)
+            })
     }
 }
 

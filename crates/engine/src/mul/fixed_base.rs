@@ -1,0 +1,43 @@
+//! kP without doublings, from a table of every window's multiples of P (Brickell, Gordon, McCurley and Wilson,
+//! 1992), in constant time.
+
+use super::mixed::{MixedGroup, Sum, count_up, multiple};
+use crate::Scalar;
+use crate::recode::booth;
+use crate::recode::glv::Parts;
+
+/// A wider window saves fewer additions than reading its table costs.
+const WIDTH: usize = 6;
+const ROW: usize = 1 << (WIDTH - 1);
+
+pub struct Rows<G: MixedGroup> {
+    /// Row i holds d·2^(i·WIDTH)·P, for d from 1 up.
+    rows: Vec<[G::Addend; ROW]>,
+    order_bits: usize,
+}
+
+impl<G: MixedGroup> Rows<G> {
+    /// The table for |k| < 2^bits, unless one of its points has no addend. `order_bits` is zero, or P's order is
+    /// above 2^order_bits. P is public.
+    pub fn new(group: &G, point: &G::Point, bits: usize, order_bits: usize) -> Option<Self> {
+        let length = booth::length(bits, WIDTH);
+        let (mut points, mut base) = (vec![[*point; ROW]; length], *point);
+        for row in &mut points {
+            count_up(group, &base, row, |previous| group.add_vartime(previous, &base));
+            base = group.double_times(&row[ROW - 1], 1);
+        }
+        let table = super::addends_vartime(group, points.as_flattened())?;
+        Some(Self { rows: table.as_chunks().0.to_vec(), order_bits })
+    }
+
+    /// kP, for |k| < 2^bits, where the table was made for at least so many.
+    pub fn multiply(&self, group: &G, k: &Scalar, bits: usize) -> G::Point {
+        let (parts, mut sum) = (Parts::new(k, bits, None), Sum::new(group));
+        for (index, row) in self.rows[..booth::length(bits, WIDTH)].iter().enumerate() {
+            // As integers the sum is smaller than the term, and the two together are below 2^((index + 1)·WIDTH).
+            let digit = parts.booth_digit(0, index, WIDTH);
+            sum.add(group, digit, &multiple(group, row, digit, 0), (index + 1) * WIDTH <= self.order_bits);
+        }
+        sum.point
+    }
+}
