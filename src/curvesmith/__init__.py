@@ -10,6 +10,7 @@ True
 
 from curvesmith._engine import (
     Curve,
+    FixedBase,
     Point,
     PrivateKey,
     PublicKey,
@@ -40,6 +41,7 @@ __all__ = [
     "CheckError",
     "Curve",
     "CurvesmithError",
+    "FixedBase",
     "InputError",
     "Point",
     "PrivateKey",

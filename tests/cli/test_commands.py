@@ -45,6 +45,36 @@ def test_mul(method):
     assert found["constant_time"] == (method in ("window", "ladder"))
 
 
+def test_mul_batch(toy, tmp_path):
+    curve = TOYS["prime"].curve
+    group, g = oracle.Weierstrass(curve.p, curve.a, curve.b), (curve.generator.x, curve.generator.y)
+    multiples = [group.mul(k, g) for k in range(curve.order)]
+    (tmp_path / "lines").write_text("".join(f"{k}\n{k} {g[0]},{g[1]}\n" for k in range(25_000)))
+    done = command("mul", "--curve", toy, "--batch", tmp_path / "lines")
+    texts = ["infinity" if point is None else f"{point[0]:#x},{point[1]:#x}" for point in multiples]
+    assert done.stdout.split() == [texts[index // 2 % curve.order] for index in range(50_000)]
+    assert "50,000 products" in done.stderr
+
+    found = result("mul", "--curve", toy, "--batch", "-", "--point", texts[2], stdin="0\n3\n")["products"]
+    assert found[0]["infinity"] and (found[1]["x"], found[1]["y"]) == tuple(map(hex, multiples[6]))
+    assert result("mul", "--curve", toy, "--batch", "-", stdin="")["products"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--batch -", "standard input: line 5001: the scalar"),
+        ("--batch absent.txt", "cannot read absent.txt"),
+        ("--batch - --method naf", "only --curve, --point and --json"),
+        ("", "give a scalar"),
+    ],
+)
+def test_mul_batch_refuses_with_no_partial_output(toy, arguments, message):
+    done = command("mul", "--curve", toy, *arguments.split(), stdin="1\n" * 5000 + "123456z\n")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr and "123456" not in done.stderr
+
+
 def test_mul_takes_a_secret_from_a_file_or_stdin(toy, tmp_path):
     (tmp_path / "k").write_bytes("0x1D\r\n".encode("utf-16"))
     assert result("mul", "--curve", toy, "--scalar", f"@{tmp_path / 'k'}")["infinity"]

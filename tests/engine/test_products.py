@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections.abc import Callable
 
 import pytest
 from hypothesis import given, settings
@@ -11,24 +10,19 @@ from hypothesis import strategies as st
 import curvesmith
 import published
 from curvesmith import Curve, InputError, Point
-from oracle import Edwards, Group, Montgomery, Weierstrass
+from groups import oracle_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
 
 
-ORACLES: dict[str, Callable[..., Group]] = {
-    "weierstrass": Weierstrass,
-    "edwards": Edwards,
-    "montgomery": Montgomery,
-}
-CURVES = [curve for curve in curvesmith.curves() if curve.form in ORACLES]
+CURVES = [curve for curve in curvesmith.curves() if curve.form in ("weierstrass", "edwards", "montgomery")]
 
 
 def check(point: Point, *scalars: int, coordinates: str | None = None) -> None:
     """Compares both coordinates of kP, by every method, with the oracle's."""
     curve = point.curve
     assert point.x is not None and point.y is not None
-    oracle = ORACLES[curve.form](curve.p, **curve.parameters)
+    oracle = oracle_of(curve)
     for k in scalars:
         expected = oracle.mul(k, (point.x, point.y)) or (None, None)
         for method in curve.methods:
@@ -115,7 +109,7 @@ def test_sums_with_equal_x() -> None:
 @pytest.mark.parametrize("name", ["P-256", "edwards448", "Curve25519"])
 def test_sums_of_two_products(name: str) -> None:
     curve, rng = curvesmith.curve(name), random.Random(3)
-    oracle, g = ORACLES[curve.form](curve.p, **curve.parameters), curve.generator
+    oracle, g = oracle_of(curve), curve.generator
     assert g.x is not None and g.y is not None
     for bits in (8, 256, 600):
         u, v = rng.getrandbits(256), -rng.getrandbits(bits)
@@ -187,22 +181,3 @@ def test_rfc_7027_brainpool() -> None:
         assert value["dA"] * curve.point(value["x_qB"], value["y_qB"]) == curve.point(
             value["x_Z"], value["y_Z"]
         )
-
-
-@pytest.mark.parametrize("count", [0, 1, 17, 2100])
-def test_batches(count: int) -> None:
-    curve = curvesmith.curve("secp112r1")
-    points = [index * curve.generator for index in range(count)]
-    expected = [(index - 5) * index * curve.generator for index in range(count)]
-    assert curve.mul_batch(range(-5, count - 5), iter(points)) == expected
-
-
-def test_a_batch_names_its_bad_input() -> None:
-    curve = curvesmith.curve("P-256")
-    g, stranger = curve.generator, curvesmith.curve("P-384").generator
-    with pytest.raises(InputError, match="2 scalars and 1 points"):
-        curve.mul_batch([1, 2], [g])
-    with pytest.raises(InputError, match=r"points\[1500\]: different curves"):
-        curve.mul_batch([1] * 1501, [g] * 1500 + [stranger])
-    with pytest.raises(InputError, match=r"scalars\[1\]: .* the limit"):
-        curve.mul_batch([1, 2**70_000], [g, g])

@@ -7,6 +7,7 @@ import pytest
 
 import curvesmith
 from curvesmith import Curve, InputError, Point
+from groups import affine
 from oracle import Affine, Weierstrass
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
@@ -24,10 +25,6 @@ TOYS = {
     "nine points of order 3": Weierstrass(7, 0, 2),
     "p = 3": Weierstrass(3, 2, 1),
 }
-
-
-def affine(point: Point) -> Affine:
-    return None if point.x is None or point.y is None else (point.x, point.y)
 
 
 def group(oracle: Weierstrass, *, with_order: bool) -> list[Point]:

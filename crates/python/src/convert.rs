@@ -25,16 +25,6 @@ pub fn scalar(k: &BigInt) -> PyResult<Scalar> {
     Scalar::try_from(k).or_raise()
 }
 
-/// Errors give the index.
-pub fn scalars(integers: &Bound<'_, PyAny>) -> PyResult<Vec<Scalar>> {
-    (integers.try_iter()?.enumerate())
-        .map(|(index, k)| {
-            let scalar = Scalar::try_from(&k?.extract::<BigInt>()?);
-            scalar.map_err(|error| error.at(format!("scalars[{index}]"))).or_raise()
-        })
-        .collect()
-}
-
 /// A negative or huge count gets the same message as any other that is out of range.
 pub fn count(value: BigInt) -> usize {
     value.try_into().unwrap_or(usize::MAX)

@@ -9,11 +9,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 
+use crate::batch;
 use crate::convert::{self, InputError, OrRaise, WeakCurveWarning};
 use crate::point::Point;
-
-/// A batch looks for Ctrl-C after this many products.
-const BATCH_PIECE: usize = 1024;
 
 /// The curve with this name, or in this TOML, std-curves JSON, PEM or DER file.
 #[pyfunction]
@@ -390,22 +388,24 @@ impl Curve {
         self.0.tau_digits(width.try_into().unwrap_or(usize::MAX)).or_raise()
     }
 
-    /// `[k * P for k, P in zip(scalars, points)]`, each in constant time, on all cores.
-    fn mul_batch(&self, scalars: &Bound<'_, PyAny>, points: &Bound<'_, PyAny>) -> PyResult<Vec<Point>> {
-        let py = scalars.py();
-        let scalars = convert::scalars(scalars)?;
-        let points = (points.try_iter()?)
-            .map(|point| Ok(point?.cast::<Point>()?.get().0.clone()))
-            .collect::<PyResult<Vec<_>>>()?;
-        self.0.check_batch(&scalars, &points).or_raise()?;
+    /// `[k * P for k, P in zip(scalars, points)]`, each in constant time, on all cores or at most `threads`.
+    ///
+    /// Either argument may be packed bytes: scalars big-endian in `(scalar_bits + 7) // 8` bytes each, and points
+    /// as `Point.to_packed` writes them. Packed points give packed products.
+    #[pyo3(signature = (scalars, points, *, threads=None))]
+    fn mul_batch<'py>(
+        &self,
+        scalars: &Bound<'py, PyAny>,
+        points: &Bound<'py, PyAny>,
+        threads: Option<BigInt>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let threads = threads.map_or(usize::MAX, |threads| convert::count(threads.max(BigInt::ZERO)));
+        batch::multiply(&self.0, scalars, points, threads)
+    }
 
-        let mut products = Vec::with_capacity(points.len());
-        for (scalars, points) in scalars.chunks(BATCH_PIECE).zip(points.chunks(BATCH_PIECE)) {
-            py.check_signals()?;
-            products
-                .extend(py.detach(|| self.0.mul_batch(scalars, points)).or_raise()?.into_iter().map(Point));
-        }
-        Ok(products)
+    /// The point that `Point.to_packed` wrote.
+    fn unpack_point(&self, record: PyBackedBytes) -> PyResult<Point> {
+        self.0.point_from_packed(&record).map(Point).or_raise()
     }
 
     fn __repr__(&self) -> String {

@@ -1,7 +1,9 @@
 //! The Python module `curvesmith._engine`: conversions only. Its types are in `_engine.pyi`.
 
+mod batch;
 mod convert;
 mod curve;
+mod fixed_base;
 mod functions;
 mod key_arguments;
 mod point;
@@ -16,6 +18,8 @@ use pyo3::prelude::*;
 mod _engine {
     #[pymodule_export]
     use crate::curve::{Curve, curve, curves, restore_curve};
+    #[pymodule_export]
+    use crate::fixed_base::FixedBase;
     #[pymodule_export]
     use crate::functions::{
         decode_text, is_prime, methods, nearest, parse_hex, parse_integer, read_bytes, read_text, recode,

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{OrRaise, count, scalar, strategy};
 use crate::curve::Curve;
+use crate::fixed_base::FixedBase;
 
 /// A point that is known to be on its curve. `k * P` takes constant time.
 #[pyclass(module = "curvesmith", frozen, eq, hash)]
@@ -85,10 +86,20 @@ impl Point {
         py.detach(|| self.0.mul_vartime(&k, strategy)).map(Self).or_raise()
     }
 
-    /// uP + vQ, on the joint sparse form. The time may show u and v, so use it for public scalars only.
+    /// The point with tables of its multiples, which make its products several times as fast.
+    fn precompute(&self, py: Python<'_>) -> FixedBase {
+        FixedBase(py.detach(|| self.0.precompute()))
+    }
+
+    /// uP + vQ: interleaved if P is the generator, and else on the joint sparse form. The time may show u and v, so
+    /// use it for public scalars only.
     fn mul_add_vartime(&self, py: Python<'_>, u: BigInt, q: &Self, v: BigInt) -> PyResult<Self> {
         let (u, v) = (scalar(&u)?, scalar(&v)?);
-        py.detach(|| self.0.mul_add_vartime(&u, &q.0, &v)).map(Self).or_raise()
+        let sum = || match self.0.is_generator() {
+            true => self.0.curve().mul_add_vartime(&u, &v, &q.0),
+            false => self.0.mul_add_vartime(&u, &q.0, &v),
+        };
+        py.detach(sum).map(Self).or_raise()
     }
 
     /// Whether `curve.order * P` is neutral. Raises InputError if the order is not known.
@@ -102,9 +113,16 @@ impl Point {
         self.0.to_bytes(compressed)
     }
 
+    /// A record for `Curve.mul_batch`: uncompressed SEC 1 on any curve, with infinity padded by zeros.
+    fn to_packed(&self) -> Vec<u8> {
+        self.0.to_packed()
+    }
+
     fn __mul__(&self, py: Python<'_>, k: BigInt) -> PyResult<Self> {
         let k = scalar(&k)?;
-        Ok(Self(py.detach(|| self.0.mul(&k))))
+        let product =
+            || if self.0.is_generator() { self.0.curve().mul_generator(&k) } else { Ok(self.0.mul(&k)) };
+        py.detach(product).map(Self).or_raise()
     }
 
     fn __rmul__(&self, py: Python<'_>, k: BigInt) -> PyResult<Self> {

@@ -3,7 +3,8 @@
 use curvesmith::BigInt;
 use pyo3::prelude::*;
 
-use crate::convert::{self, OrRaise, count, strategy};
+use crate::batch;
+use crate::convert::{OrRaise, count, strategy};
 use crate::point::Point;
 
 /// The mean seconds to recode one of the scalars, over `repeats` passes.
@@ -17,7 +18,7 @@ pub fn time_recoding(
     scalars: &Bound<'_, PyAny>,
     repeats: i64,
 ) -> PyResult<f64> {
-    let scalars = convert::scalars(scalars)?;
+    let scalars = batch::scalars(scalars)?;
     py.detach(|| curvesmith::time_recoding(method, &scalars, repeats.try_into().unwrap_or(0))).or_raise()
 }
 
@@ -36,6 +37,6 @@ pub fn time_mul(
     coordinates: Option<&str>,
 ) -> PyResult<f64> {
     let strategy = strategy(method, width, coordinates)?.with_threads(count(threads)).or_raise()?;
-    let (py, scalars) = (scalars.py(), convert::scalars(scalars)?);
+    let (py, scalars) = (scalars.py(), batch::scalars(scalars)?);
     py.detach(|| curvesmith::time_mul(&point.0, &scalars, strategy)).or_raise()
 }

@@ -1,12 +1,20 @@
 """The commands that need only the engine."""
 
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from itertools import zip_longest
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import curvesmith
-from curvesmith import Curve
+from curvesmith import Curve, Point
+from curvesmith.batch import mul_lines, read_lines
 from curvesmith.cli.arguments import (
     CURVE_HELP,
     METHOD_HELP,
@@ -19,6 +27,8 @@ from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, pr
 from curvesmith.errors import InputError
 
 _RECODING_HELP = f"One of {', '.join(dict.fromkeys([*curvesmith.recodings(), 'tnaf', 'wtnaf', 'jsf']))}."
+
+_PROGRESS_LINES = 50_000
 
 Width = Annotated[
     int | None, typer.Option("--width", "-w", min=0, max=2**16, help="The window's width in bits.")
@@ -69,7 +79,7 @@ def _describe(curve: Curve) -> dict[str, object]:
 
 def mul(
     curve: Annotated[str, typer.Option("--curve", "-c", help=CURVE_HELP)],
-    scalar: Annotated[str, typer.Option("--scalar", "-k", help=SCALAR_HELP)],
+    scalar: Annotated[str | None, typer.Option("--scalar", "-k", help=SCALAR_HELP)] = None,
     point: PointOption = None,
     method: Annotated[
         str | None,
@@ -82,9 +92,24 @@ def mul(
     threads: Annotated[
         int, typer.Option(min=1, max=2, help="2 runs method naf on two threads, in variable time.")
     ] = 1,
+    batch: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Instead of --scalar: lines of 'K' or 'K POINT', or - for standard input. "
+            "Prints x,y for each, in constant time, on all cores.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Compute kP on this CPU."""
+    if batch is not None:
+        if (scalar, method, width, coordinates, threads) != (None, None, None, None, 1):
+            raise InputError("--batch takes its scalars from the file, and only --curve, --point and --json")
+        _mul_batch(curvesmith.curve(curve), batch, point, as_json)
+        return
+    if scalar is None:
+        raise InputError("give a scalar with --scalar, or a file of them with --batch")
     base = read_point(curvesmith.curve(curve), point)
     k = read_scalar(scalar)
     constant_time = curvesmith.mul_methods().get(method, False) if method else threads == 1
@@ -97,12 +122,49 @@ def mul(
     if not constant_time:
         note("note: this method is variable-time, and leaks the scalar")
     if as_json:
-        facts = {"x": big(result.x), "y": big(result.y), "infinity": result.is_infinity}
-        print_json(facts | {"curve": base.curve.name, "constant_time": constant_time})
+        print_json(_facts(result) | {"curve": base.curve.name, "constant_time": constant_time})
     elif result.is_infinity:
         print("infinity")
     else:
         print_facts({"x": big(result.x), "y": big(result.y)})
+
+
+def _facts(point: Point) -> dict[str, object]:
+    return {"x": big(point.x), "y": big(point.y), "infinity": point.is_infinity}
+
+
+def _mul_batch(curve: Curve, name: str, point: str | None, as_json: bool) -> None:
+    """The products wait in a temporary file, so that a bad line leaves no partial output."""
+    base = None if point is None else read_point(curve, point)
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        for index, product in enumerate(_products(curve, name, base)):
+            if as_json:
+                spool.write(f"{',' if index else ''}\n    {json.dumps(_facts(product))}")
+            else:
+                spool.write("infinity\n" if product.is_infinity else f"{product.x:#x},{product.y:#x}\n")
+            if (index + 1) % _PROGRESS_LINES == 0:
+                note(f"{index + 1:,} products")
+        spool.seek(0)
+        if as_json:
+            print(
+                f'{{\n  "curve": {json.dumps(curve.name)},\n  "constant_time": true,\n  "products": [', end=""
+            )
+        shutil.copyfileobj(spool, sys.stdout)
+        if as_json:
+            print("\n  ]\n}")
+
+
+def _products(curve: Curve, name: str, base: Point | None) -> Iterator[Point]:
+    try:
+        with (
+            nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream,
+            closing(read_lines(stream)) as lines,
+        ):
+            yield from mul_lines(curve, lines, base)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{'standard input' if name == '-' else name}: {error}") from None
 
 
 def recode(
