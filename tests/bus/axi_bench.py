@@ -21,7 +21,7 @@ KP, SIGN, VERIFY = 0, 5, 6
 OUT_OF_RANGE, NOT_ON_CURVE, FAULT, UNSUPPORTED = 2, 3, 5, 7
 K = 0x1A5_C3F0_9E17
 
-test = cocotb.test(timeout_time=5, timeout_unit="ms")
+test = cocotb.test(timeout_time=1, timeout_unit="ms")
 on_both = cocotb.parametrize(name=["plain", "guarded"])
 
 

@@ -21,7 +21,8 @@ DESIGNS = {
     "verifier": {"curve": TOY, "operations": ["verify"]},
     "guarded": {"protection": True},
     "whole": {"protection": True, "operations": EVERY_OPERATION},
-    "loaded": {"programmable": True, "operations": ["kp", "ecdh"]},
+    "loaded": {"programmable": True},
+    "validator": {"programmable": True, "operations": ["validate"]},
 }
 
 

@@ -24,7 +24,7 @@ _OPERANDS = {
     "p": "The prime of the curve",
     "a": "a of the curve",
     "b": "b of the curve",
-    "n": "The order of the curve",
+    "n": "The order of a valid public key",
 }
 
 

@@ -199,14 +199,22 @@ static int is_odd_above_three(curvesmith_number number) {
 
 curvesmith_result curvesmith_load_curve(curvesmith_device *device, curvesmith_number p, curvesmith_number a,
                                         curvesmith_number b, curvesmith_number n) {
-    const input inputs[] = {element(CURVESMITH_REG_P, p), element(CURVESMITH_REG_A, a),
-                            element(CURVESMITH_REG_B, b), element(CURVESMITH_REG_N, n)};
+    const input inputs[] = {
+        element(CURVESMITH_REG_P, p), element(CURVESMITH_REG_A, a), element(CURVESMITH_REG_B, b),
+#ifdef CURVESMITH_REG_N
+        element(CURVESMITH_REG_N, n),
+#endif
+    };
     curvesmith_result result;
 
     if (!device->patience) return CURVESMITH_WRONG_CORE;
     device->field_bytes = 0;
-    if (!is_odd_above_three(p) || !is_odd_above_three(n) || !is_below(a, p) || !is_below(b, p))
-        return CURVESMITH_BAD_CURVE;
+    if (!is_odd_above_three(p) || !is_below(a, p) || !is_below(b, p)) return CURVESMITH_BAD_CURVE;
+#ifdef CURVESMITH_REG_N
+    if (!is_odd_above_three(n)) return CURVESMITH_BAD_CURVE;
+#else
+    (void)n;
+#endif
     for (size_t i = 0; i < COUNT(inputs); i++)
         if (!fits(inputs[i])) return CURVESMITH_BAD_CURVE;
     if ((result = trouble(get(device, CURVESMITH_REG_STATUS), 0))) return result;

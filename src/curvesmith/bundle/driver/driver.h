@@ -78,8 +78,8 @@ curvesmith_result curvesmith_zeroise(curvesmith_device *device);
 const char *curvesmith_explain(curvesmith_result result);
 
 #if CURVESMITH_PROGRAMMABLE
-/* y^2 = x^3 + ax + b modulo p, of prime order n. Only sizes and parities are checked: the core trusts
- * that p and n are prime and that n is the order. After a refusal, no curve is loaded. */
+/* y^2 = x^3 + ax + b modulo p. n is the prime order of a valid public key; a core with only kP ignores
+ * it. Sizes and parities are checked, and the rest is trusted. After a refusal, no curve is loaded. */
 curvesmith_result curvesmith_load_curve(curvesmith_device *device, curvesmith_number p, curvesmith_number a,
                                         curvesmith_number b, curvesmith_number n);
 #endif

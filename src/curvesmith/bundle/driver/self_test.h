@@ -24,7 +24,11 @@ static int operate(curvesmith_device *core) {
     (void)core, (void)key, (void)x, (void)y, (void)first, (void)second; /* few cores use them all */
 #if CURVESMITH_PROGRAMMABLE
     static const uint8_t p[] = CURVESMITH_CURVE_P, a[] = CURVESMITH_CURVE_A, b[] = CURVESMITH_CURVE_B;
+#ifdef CURVESMITH_ORDER
     static const uint8_t n[] = CURVESMITH_ORDER;
+#else
+    static const uint8_t n[] = {0};
+#endif
     const curvesmith_result loaded = curvesmith_load_curve(core, CURVESMITH_NUMBER(p), CURVESMITH_NUMBER(a),
                                                            CURVESMITH_NUMBER(b), CURVESMITH_NUMBER(n));
     failed |= report("load", loaded, NULL, NULL);
