@@ -63,9 +63,10 @@ def compiled(bundle: Bundle, work: Path, main: str, waves: bool = False, edit: s
 
 
 def _state(core: str) -> str:
-    """A line for each register and memory of the core's class."""
-    members = re.findall(r"^\s*(?:/\*output\*/ )?(?:wire|memory)<\d+> (\w+)", core, re.MULTILINE)
-    return "".join(f"STATE({name})\n" for name in members)
+    """A line for each register of the core's class, and for each memory that is ever written."""
+    registers = re.findall(r"^\s*(?:/\*output\*/ )?wire<\d+> (\w+)", core, re.MULTILINE)
+    memories = dict.fromkeys(re.findall(r"(\w+)\.update\(", core))
+    return "".join(f"STATE({name})\n" for name in (*registers, *memories))
 
 
 def _cxxrtl_runtime() -> Path:
