@@ -1,4 +1,4 @@
-"""Routes the presets on an ECP5-85F, and prints the table of docs/core-speed.md. It takes about two hours.
+"""Simulates and routes the presets on an ECP5-85F, and prints a table for the manual. It takes hours.
 
 python benches/cores.py [PRESET:CURVE ...]
 """

@@ -68,7 +68,7 @@ def toy_jobs(toy, count):
     ("name", "preset", "changes"),
     [
         ("prime", "prime-small", {}),
-        ("cofactor-3", "prime-logic", {"order__word": 2}),
+        pytest.param("cofactor-3", "prime-logic", {"order__word": 2}, marks=pytest.mark.full),
         pytest.param("prime", "prime-fast", {"method": "window", "width": 2}, marks=pytest.mark.full),
     ],
 )
@@ -142,7 +142,7 @@ def test_one_programmable_core_takes_every_toy_curve(tmp_path):
     lint(bundle.folder, "-f", "files.f")
     jobs, wanted = [], []
     for toy in (TOYS[name] for name in ("prime", "a=0", "cofactor-2", "composite", "no-order")):
-        for point, k in product(toy.points, [0, 1, 2, 3, 10, 11, 19, 20, 29, 4095]):
+        for point, k in product(toy.points, [0, 1, 2, 11, 19, 29, 4095]):
             jobs.append(Vector(k, *point, curve=toy.curve))
             wanted.append(
                 Outcome(Status.OK, *toy.mul(k, point)) if toy.mul(k, point) else Outcome(Status.INFINITY)

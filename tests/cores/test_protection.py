@@ -57,7 +57,9 @@ def test_no_prefix_of_a_blinded_scalar_is_exceptional(n):
     ("parameters", "preset", "operations"),
     [
         ((2711, 2701, 2245, (3, 1754), 2677), "prime-logic", ["kp"]),
-        ((16381, 14125, 10941, (4143, 12645), 4051), "prime-small", ["kp", "verify", "mul_add"]),
+        pytest.param(
+            (16381, 14125, 10941, (4143, 12645), 4051), "prime-small", ["kp", "verify", "mul_add"], marks=full
+        ),
     ],
 )
 def test_a_protected_core_is_right(tmp_path, parameters, preset, operations):
