@@ -29,11 +29,12 @@ lint: setup
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --manifest-path benches/Cargo.toml --all-targets -- -D warnings
 
-# Has valgrind look for a branch or an address that depends on the scalar.
+# Has valgrind look for a branch or an address that depends on a secret. Naming the workspace gives the engine the
+# features that it has in the wheel, so `make setup` has compiled it already.
 secret-flow:
-	cargo build --locked --release -p curvesmith --example secret_flow
-	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/examples/secret_flow
-	valgrind --log-file=target/secret_flow_adx.log --error-limit=no target/release/examples/secret_flow adx
+	cargo build --locked --release --workspace --bin secret-flow
+	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/secret-flow
+	valgrind --log-file=target/secret_flow_adx.log --error-limit=no target/release/secret-flow adx
 
 setup: $(UV)
 	$(UV) sync --locked --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"

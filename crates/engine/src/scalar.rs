@@ -72,6 +72,12 @@ impl Scalar {
         Mask::from_bit(*self.negative)
     }
 
+    /// One bit of |k|, at a public place.
+    #[inline]
+    pub(crate) fn bit(&self, index: usize) -> u64 {
+        self.magnitude.get(index / 8).map_or(0, |&byte| u64::from(byte) >> (index % 8) & 1)
+    }
+
     /// That of [`Magnitude`].
     #[inline]
     pub(crate) fn window(&self, start: usize, count: usize) -> u64 {

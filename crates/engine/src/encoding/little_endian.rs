@@ -47,7 +47,7 @@ impl Curve {
     }
 
     /// RFC 7748 ignores the bits above the field's, and reduces the rest.
-    pub(crate) fn decode_u(&self, bytes: &[u8]) -> BigUint {
+    fn decode_u(&self, bytes: &[u8]) -> BigUint {
         BigUint::from_bytes_le(bytes) % (BigUint::from(1u32) << self.field_bits()) % self.p()
     }
 }

@@ -9,6 +9,7 @@ use std::mem::transmute;
 use super::dedicated::{P25519, Prime};
 use super::product::unrolled;
 use super::{Canonical, limbs};
+use crate::mask::Mask;
 
 pub const LANES: usize = 4;
 const LIMBS: usize = 10;
@@ -191,7 +192,8 @@ impl Lanes {
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn swap_where_negative(digits: [i64; LANES], a: &mut Self, b: &mut Self) {
-        let mask = _mm256_cmpgt_epi64(_mm256_setzero_si256(), vector(digits.map(i64::cast_unsigned)));
+        // Left to see that this is a mask, the optimiser would store only the lanes that change.
+        let mask = vector(digits.map(|digit| Mask::from_bit(digit as u64 >> 63).word()));
         for (a, b) in a.0.iter_mut().zip(&mut b.0) {
             let change = _mm256_and_si256(_mm256_xor_si256(*a, *b), mask);
             (*a, *b) = (_mm256_xor_si256(*a, change), _mm256_xor_si256(*b, change));

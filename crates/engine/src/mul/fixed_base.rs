@@ -32,8 +32,10 @@ impl<G: MixedGroup> Rows<G> {
 
     /// kP, for |k| < 2^bits, where the table was made for at least so many.
     pub fn multiply(&self, group: &G, k: &Scalar, bits: usize) -> G::Point {
-        let (parts, mut sum) = (Parts::new(k, bits, None), Sum::new(group));
-        for (index, row) in self.rows[..booth::length(bits, WIDTH)].iter().enumerate() {
+        let parts = Parts::new(k, bits, None);
+        let lowest = parts.booth_digit(0, 0, WIDTH);
+        let mut sum = Sum::new(group, lowest, &multiple(group, &self.rows[0], lowest, 0));
+        for (index, row) in self.rows[..booth::length(bits, WIDTH)].iter().enumerate().skip(1) {
             // As integers the sum is smaller than the term, and the two together are below 2^((index + 1)·WIDTH).
             let digit = parts.booth_digit(0, index, WIDTH);
             sum.add(group, digit, &multiple(group, row, digit, 0), (index + 1) * WIDTH <= self.order_bits);

@@ -1,8 +1,10 @@
 //! uP + vQ on one run of doublings, each scalar in its own width-w NAF (Möller, 2001), in variable time.
 
+use std::cmp::Reverse;
+
 use super::mixed::MixedGroup;
 use crate::Scalar;
-use crate::recode::glv::Parts;
+use crate::recode::glv::{Lattice, Parts};
 use crate::recode::sparse::Rule;
 
 /// P, 3P, 5P and so on: the multiples for the digits of one width.
@@ -23,29 +25,41 @@ impl<G: MixedGroup> OddMultiples<G> {
     }
 }
 
+/// A non-zero digit of one part of one scalar.
+struct Step {
+    position: usize,
+    digit: i64,
+    scalar: usize,
+    part: usize,
+}
+
+/// The digits of both scalars, most significant first.
+fn interleave(scalars: [(&Scalar, Rule); 2], lattice: Option<&Lattice>) -> Vec<Step> {
+    let mut steps = Vec::with_capacity(scalars.iter().map(|(k, _)| k.bits() / 4).sum());
+    for (scalar, (k, rule)) in scalars.into_iter().enumerate() {
+        let parts = Parts::new(k, k.length_vartime(), lattice);
+        for part in 0..parts.count() {
+            let terms = parts.terms_vartime(part, rule);
+            steps.extend(terms.map(|(position, digit)| Step { position, digit, scalar, part }));
+        }
+    }
+    steps.sort_by_key(|step| Reverse(step.position));
+    steps
+}
+
 /// The sum of each scalar times its table's point.
 pub fn multiply_interleaved_vartime<G: MixedGroup>(
     group: &G,
     products: [(&Scalar, &OddMultiples<G>); 2],
 ) -> G::Point {
-    let mut terms = Vec::with_capacity(products.iter().map(|(k, _)| k.bits() / 4).sum());
-    for (k, OddMultiples { rule, table }) in products {
-        let parts = Parts::new(k, k.length_vartime(), group.lattice());
-        for part in 0..parts.count() {
-            terms.extend(parts.terms_vartime(part, *rule).map(|(position, digit)| {
-                (position, &table[digit.unsigned_abs() as usize / 2], digit < 0, part)
-            }));
-        }
-    }
-    terms.sort_by_key(|&(position, ..)| position);
-
-    let (mut sum, mut above) = (group.neutral(), terms.last().map_or(0, |&(position, ..)| position));
-    for &(position, entry, is_negative, part) in terms.iter().rev() {
+    let steps = interleave(products.map(|(k, multiples)| (k, multiples.rule)), group.lattice());
+    let (mut sum, mut above) = (group.neutral(), steps.first().map_or(0, |step| step.position));
+    for Step { position, digit, scalar, part } in steps {
         if position < above {
             (sum, above) = (group.double_times(&sum, above - position), position);
         }
-        let term = group.turn(entry, part);
-        sum = group.add_mixed_vartime(&sum, &if is_negative { group.negate_addend(&term) } else { term });
+        let term = group.turn(&products[scalar].1.table[digit.unsigned_abs() as usize / 2], part);
+        sum = group.add_mixed_vartime(&sum, &if digit < 0 { group.negate_addend(&term) } else { term });
     }
     group.double_times(&sum, above)
 }

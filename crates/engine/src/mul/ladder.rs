@@ -9,7 +9,7 @@ pub fn multiply<G: Group>(group: &G, point: &G::Point, k: &Scalar, bits: usize) 
     // The rungs are mP and (m + 1)P for the prefix m of k. They differ by P, so they are distinct.
     let mut rungs = [group.neutral(), *point];
     for index in (0..bits).rev() {
-        let bit = Mask::from_bit(k.window(index, 1));
+        let bit = Mask::from_bit(k.bit(index));
         let [low, high] = &rungs;
         let sum = group.add_distinct(low, high);
         let double = group.double_times(&Select::select(bit, high, low), 1);

@@ -82,8 +82,10 @@ pub struct Sum<G: MixedGroup> {
 }
 
 impl<G: MixedGroup> Sum<G> {
-    pub fn new(group: &G) -> Self {
-        Self { point: group.neutral(), is_empty: Mask::from_bit(1) }
+    /// The sum of `term` alone, unless its digit is zero.
+    pub fn new(group: &G, digit: i64, term: &G::Addend) -> Self {
+        let is_empty = Mask::is_zero(digit as u64);
+        Self { point: Select::select(is_empty, &group.neutral(), &group.lift(term)), is_empty }
     }
 
     /// Adds `term`, unless its digit is zero.

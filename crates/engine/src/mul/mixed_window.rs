@@ -29,11 +29,13 @@ pub fn multiply_mixed_window<G: MixedGroup>(
     group.to_addends(&points[1..], &mut table[1..]);
 
     let parts = Parts::new(k, bits, group.lattice());
-    let mut sum = Sum::new(group);
-    for index in (0..booth::length(parts.bits(), width)).rev() {
+    let top = booth::length(parts.bits(), width) - 1;
+    let highest = parts.booth_digit(0, top, width);
+    let mut sum = Sum::new(group, highest, &multiple(group, table, highest, 0));
+    for index in (0..=top).rev() {
         // 2^width divides both parts of the sum, so it is not ± a term as a pair of integers.
         let is_safe = parts.cannot_wrap(index, width, group.min_order_bits());
-        for part in 0..parts.count() {
+        for part in usize::from(index == top)..parts.count() {
             let digit = parts.booth_digit(part, index, width);
             sum.add(group, digit, &group.turn(&multiple(group, table, digit, 0), part), is_safe);
         }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use zeroize::Zeroizing;
 
+use super::fixed;
 use crate::curve::Ladder;
 use crate::field::Canonical;
 use crate::{Curve, Scalar};
@@ -33,7 +34,8 @@ pub fn x448(k: &[u8; 56], u: &[u8; 56]) -> [u8; 56] {
 }
 
 struct Function {
-    curve: Curve,
+    p: Canonical,
+    bits: usize,
     ladder: Box<dyn Ladder>,
     /// The bits of k's low byte that stay. Clearing the others makes k a multiple of the cofactor.
     low_mask: u8,
@@ -43,16 +45,23 @@ impl Function {
     fn new(name: &str) -> Self {
         let curve = Curve::named(name).expect("the catalogue has the curve");
         let cofactor_bits = curve.cofactor().and_then(BigUint::trailing_zeros).unwrap_or(0);
-        Self { ladder: curve.ladder(), curve, low_mask: u8::MAX << cofactor_bits }
+        Self {
+            ladder: curve.ladder(),
+            p: Canonical::new(curve.p()),
+            bits: curve.field_bits(),
+            low_mask: u8::MAX << cofactor_bits,
+        }
     }
 
     fn apply<const N: usize>(&self, k: &[u8; N], u: &[u8; N]) -> [u8; N] {
-        let bits = self.curve.field_bits();
+        let bits = self.bits;
         let mut clamped = Zeroizing::new(*k);
         clamped[0] &= self.low_mask;
         // The ladder reads no bit above this one, so none need be cleared.
         clamped[N - 1] |= 1 << ((bits - 1) % 8);
-        let u = Canonical::new(&self.curve.decode_u(u));
+        // The bits above the field's are ignored, which leaves a public number below 2p.
+        let u = fixed::extract(&fixed::from_le_bytes(u), 0, bits);
+        let u = if fixed::is_below(&u, &self.p).reveal() { u } else { fixed::subtract(&u, &self.p) };
         let product =
             self.ladder.multiply_x(&u, &Scalar::from_le_bytes(clamped.iter().copied(), 8 * N), bits);
         std::array::from_fn(|index| product.0[index / 8].to_le_bytes()[index % 8])

@@ -21,7 +21,7 @@ impl<F: BinaryField> BinaryEdwards<F> {
         // mP and (m + 1)P for the prefix m of k, or the other way round if its last bit is set.
         let (mut rungs, mut last) = ([[f.zero(), f.one()], [w, f.one()]], 0);
         for index in (1..bits).rev() {
-            let bit = k.window(index, 1);
+            let bit = k.bit(index);
             rungs = self.step(&w, &rungs, Mask::from_bit(bit ^ last));
             last = bit;
         }

@@ -20,7 +20,7 @@ impl<F: BinaryField> BinaryWeierstrass<F> {
         // mP and (m + 1)P for the prefix m of k, or the other way round if its last bit is set.
         let (mut rungs, mut last) = ([[f.one(), f.zero()], [*x, f.one()]], 0);
         for index in (0..bits).rev() {
-            let bit = k.window(index, 1);
+            let bit = k.bit(index);
             rungs = self.step(x, &rungs, Mask::from_bit(bit ^ last));
             last = bit;
         }

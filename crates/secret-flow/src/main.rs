@@ -70,17 +70,26 @@ fn products_leak(curve: &Curve) -> Result<Vec<bool>> {
     Ok(runs)
 }
 
+/// The generator's table is a `FixedBase` too, so one curve will do for a user's own.
 fn tables_leak(curve: &Curve) -> Result<Vec<bool>> {
-    let table = curve.generator()?.precompute();
-    Ok(vec![scalar_leaks(curve, |k| Ok(table.mul(k))), scalar_leaks(curve, |k| curve.mul_generator(k))])
+    let mut runs = vec![scalar_leaks(curve, |k| curve.mul_generator(k))];
+    if curve.field_bits() <= 163 {
+        let table = curve.generator()?.precompute();
+        runs.push(scalar_leaks(curve, |k| Ok(table.mul(k))));
+    }
+    Ok(runs)
+}
+
+/// A sum with a secret point, which passes through every kernel of the portable field.
+fn portable_kernels_leak(curve: &Curve) -> Result<bool> {
+    let (fast, portable) = (curve.generator()?, curve.with_backend(Backend::PORTABLE).generator()?);
+    Ok(scalar_leaks(curve, |k| portable.add(&fast.mul(k))))
 }
 
 /// A batch that is long enough to take the curve's own way for batches, if it has one.
 fn batch_leaks(curve: &Curve) -> Result<Vec<bool>> {
-    let is_slow =
-        curve.form().is_binary() && curve.backend() == Backend::PORTABLE && curve.field_bits() > 233;
     let has_lockstep = curve.is_koblitz() || curve.form() == Form::Weierstrass && curve.order_is_prime();
-    let points = vec![curve.generator()?; if has_lockstep && !is_slow { 128 } else { 4 }];
+    let points = vec![curve.generator()?; if has_lockstep { 128 } else { 4 }];
     Ok(vec![scalar_leaks(curve, |k| {
         Ok(curve.batch(&vec![k.clone(); points.len()], &points)?.with_threads(1)?.run())
     })])
@@ -206,11 +215,18 @@ fn main() -> Result<ExitCode> {
         assert_eq!(Backend::fastest().name(), "adx", "this back end needs a CPU with BMI2 and AVX2");
         passed &= check("GF(p)", &prime_curves()?, Backend::fastest())?;
     } else {
-        for (field, curves) in [("GF(p)", prime_curves()?), ("GF(2^m)", binary_curves()?)] {
-            for backend in curves[0].backends() {
-                passed &= check(field, &curves, backend)?;
-            }
+        let (prime, binary) = (prime_curves()?, binary_curves()?);
+        for backend in prime[0].backends() {
+            passed &= check("GF(p)", &prime, backend)?;
         }
+        // Binary back ends share their curve code, and differ only in their kernels. The portable ones take minutes
+        // under valgrind, so all but one of them get a short run.
+        for backend in binary[0].backends() {
+            passed &=
+                check("GF(2^m)", if backend == Backend::PORTABLE { &binary[..1] } else { &binary }, backend)?;
+        }
+        let runs = binary.iter().map(portable_kernels_leak).collect::<Result<Vec<_>>>()?;
+        passed &= report("GF(2^m) portable", "kernels", true, &runs);
     }
     let label = format!("GF(p) {}", Curve::named("Curve25519")?.backend().name());
     passed &= report(&label, "x25519, x448", true, &[function_leaks(x25519), function_leaks(x448)]);
