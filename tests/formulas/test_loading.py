@@ -79,5 +79,5 @@ def test_the_manual():
         parse(example.replace("8 YY^2", "4 YY^2"), "mine")
     assert str(error.value).split() == refusal.split()
     rows = re.findall(r"(?m)^\| `(\S+/\S+)` \| (\d+) \|", manual)
-    assert len(rows) == 18
+    assert len(rows) == 19
     assert all(load(name).products == int(products) for name, products in rows)
