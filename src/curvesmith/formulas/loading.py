@@ -117,7 +117,7 @@ def ladder_names(shape: str) -> list[str]:
 def _entries(shape: Shape) -> Mapping[str, str]:
     """The text of each formula and ladder in the library, by name."""
     root = LIBRARY / shape.shape
-    files = sorted([*root.glob("*/*.formula"), *root.glob("*.ladder")], key=lambda file: file.with_suffix(""))
+    files = sorted([*root.glob("*/*.formula"), *root.glob("*.ladder")])
     return {
         file.relative_to(root).with_suffix("").as_posix(): file.read_text(encoding="utf-8") for file in files
     }
