@@ -197,6 +197,6 @@ def lint(folder, *arguments):
     assert done.returncode == 0 and "%Warning" not in done.stderr, done.stderr
 
 
-def command(*arguments, stdin=None, cwd=None):
+def command(*arguments, stdin=None, **options):
     line = [sys.executable, "-m", curvesmith.__name__, *map(str, arguments)]
-    return subprocess.run(line, input=stdin, capture_output=True, text=True, cwd=cwd)
+    return subprocess.run(line, input=stdin, capture_output=True, text=True, **options)

@@ -1,3 +1,16 @@
-from curvesmith.cli.main import main
+"""The `curvesmith` command. The engine alone installs without the packages that commands need."""
 
-main()
+import sys
+
+
+def main() -> None:
+    try:
+        from curvesmith.cli.main import run
+
+        run()
+    except ModuleNotFoundError as error:
+        sys.exit(f"error: this needs the package {error.name}; install Curvesmith with its dependencies")
+
+
+if __name__ == "__main__":
+    main()

@@ -63,7 +63,7 @@ def test_mul_batch(toy, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--batch -", "standard input: line 5001: the scalar"),
+        ("--batch -", "standard input: line 5001, column k"),
         ("--batch absent.txt", "cannot read absent.txt"),
         ("--batch - --method naf", "only --curve, --point and --json"),
         ("", "give a scalar"),

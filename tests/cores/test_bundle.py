@@ -202,4 +202,6 @@ def test_route(bundle):
     result = json.loads(done.stdout)
     assert 200 < result["luts"] < 4000
     assert 50 < result["fmax_mhz"] < 400
-    assert (result["device"], result["obtained"]) == ("25k", "routed")
+    assert (result["device"], result["obtained"]) == ("25k", "routed") and result["critical_path"]
+    placed = synthesise(bundle, "ecp5", place=True, device="25k", frequency=50)
+    assert 50 < placed.fmax_mhz < 400 and placed.fmax_mhz != result["fmax_mhz"]

@@ -12,7 +12,8 @@ import pytest
 
 import curvesmith
 from curvesmith import Curve, InputError
-from curvesmith.batch import MAX_LINE, mul_lines, read_lines
+from curvesmith.batch import mul_lines
+from curvesmith.table import MAX_LINE, read_lines
 from groups import affine, multiples, oracle_of, prime_order_toy
 
 pytestmark = pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
@@ -157,7 +158,7 @@ def test_lines_are_read_only_as_their_products_are_wanted() -> None:
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (b"12z", "line 3: the scalar: "),
+        (b"12z", "line 3, column k: "),
         (b"1 2,3", "line 3: the point is not on the curve"),
         (b"1 \xff", "line 3: this is not UTF-8"),
         (b"1" * (MAX_LINE + 1), "line 3: the line is longer than the limit"),

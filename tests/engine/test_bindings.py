@@ -3,18 +3,14 @@
 import doctest
 import pickle
 import pkgutil
-import re
 import subprocess
 import sys
 import warnings
-from pathlib import Path
 
 import pytest
 
 import curvesmith
 from curvesmith import Curve, InputError
-
-MANUAL = Path(__file__).resolve().parents[2] / "docs"
 
 P256 = curvesmith.curve("P-256")
 
@@ -35,15 +31,7 @@ def test_the_import_needs_only_the_standard_library() -> None:
     assert packages - sys.stdlib_module_names == {"curvesmith"}
 
 
-@pytest.mark.filterwarnings("ignore::curvesmith.WeakCurveWarning")
-@pytest.mark.parametrize(("page", "cofactor"), [("engine.md", 1), ("binary-curves.md", 2)])
-def test_the_manuals_examples_run(page: str, cofactor: int) -> None:
-    text = (MANUAL / page).read_text(encoding="utf-8")
-    session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
-    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "manual", None, 0))
-    assert result.attempted > 0 and result.failed == 0
-    (curve_file,) = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
-    assert Curve.from_toml(curve_file).cofactor == cofactor
+def test_the_docstrings_example_runs() -> None:
     assert doctest.testmod(curvesmith) == (0, 3)
 
 

@@ -201,15 +201,21 @@ def test_bad_points(text: str, message: str) -> None:
         P256.parse_point(text)
 
 
-def test_every_prime_curve_of_openssl(tmp_path: Path) -> None:
-    listing = openssl("ecparam", "-list_curves").decode()
-    names = re.findall(r"^ +(\S+?) *:.*prime field", listing, re.MULTILINE)
-    assert "prime256v1" in names
+def test_every_curve_of_openssl(tmp_path: Path) -> None:
+    """Each multiplies as OpenSSL does. Those outside the catalogue load by their numbers, and say so."""
+    names = re.findall(r"^  (\S+?) *:", openssl("ecparam", "-list_curves").decode(), re.MULTILINE)
+    assert {"prime256v1", "c2pnb163v1"} <= {*names}
     file = tmp_path / "parameters"
     for name in names:
-        if name.startswith("wap-"):
-            file.write_bytes(openssl("ecparam", "-name", name, "-param_enc", "explicit"))
-            assert curvesmith.curve(file).order_is_prime
+        explicit = "ecparam", "-name", name, "-param_enc", "explicit"
+        file.write_bytes(openssl(*explicit))
+        curve = curvesmith.curve(file)
+        listing = openssl("ec", "-text", "-noout", stdin=openssl(*explicit, "-genkey", "-noout")).decode()
+        secret, public = re.search(r"priv:([\s\w:]*)pub:([\s\da-f:]*)\n\S", listing).groups()
+        assert curvesmith.parse_integer(secret, hex=True) * curve.generator == curve.parse_point(public), name
+        if name.startswith(("wap-", "c2", "Oakley")):
+            with pytest.raises(InputError, match=f"withdrawn curve.* -name {name} -param_enc explicit"):
+                curvesmith.curve(name)
             continue
         for options in (["named_curve"], ["explicit", "-conv_form", "compressed"]):
             for form in ("PEM", "DER"):

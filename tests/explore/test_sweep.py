@@ -39,7 +39,7 @@ MANY = list(range(1, 51))
         ("[vary]\nwidth =\xa04", r"line 2.*width =\\xa04"),
         ("vary = 3", "this is a section"),
         ("format = 2\n[vary]", "reads format 1, not 2"),
-        ("mesure = 2\n[vary]", "try measure"),
+        ("mesure = 2\n[vary]", "did you mean measure"),
         ("curve = 'P-256'\n[vary]", r"move it under \[vary\]"),
         ("target = 'xc8'\n[vary]", "target: .*xc7"),
         ("route = true\n[vary]", "no open tool routes xc7"),

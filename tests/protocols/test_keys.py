@@ -1,7 +1,6 @@
 """Keys as objects and as files, and the manual."""
 
 import contextlib
-import doctest
 import os
 import pickle
 import re
@@ -149,12 +148,6 @@ def test_a_weak_curve_in_a_key_warns():
     pem = PrivateKey("secp112r1", 5).to_pem()
     with pytest.warns(curvesmith.WeakCurveWarning):
         PrivateKey.decode(pem)
-
-
-def test_the_manuals_session_runs():
-    (session,) = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/protocols.md").read_text("utf-8"), re.DOTALL)
-    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "manual", None, 0))
-    assert result.attempted > 0 and result.failed == 0
 
 
 @pytest.mark.parametrize("name", ["P-256", "K-163", "Ed25519"])

@@ -10,6 +10,8 @@ from units.bench import check_unit
 
 P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1
 
+either_sum = pytest.mark.parametrize("pipelined", [False, True])
+
 
 def operands(p, count):
     """Every element of a tiny field; otherwise the extremes, then random ones."""
@@ -44,17 +46,21 @@ def operands(p, count):
         (P256, 8, 32),
     ],
 )
-def test_multiplier(tmp_path, p, digit, word):
+@either_sum
+def test_multiplier(tmp_path, p, digit, word, pipelined):
     steps = -(-p.bit_length() // digit)
     scale = pow(2, -steps * digit, p)
     jobs = [(Opcode.MULTIPLY, a, b, a * b * scale % p) for a, b in product(operands(p, 4), repeat=2)]
-    check_unit(tmp_path, PrimeField(p), CarrySaveMultiplier(PrimeField(p), digit, word), jobs)
+    check_unit(
+        tmp_path, PrimeField(p), CarrySaveMultiplier(PrimeField(p), digit, word, pipelined=pipelined), jobs
+    )
 
 
 @pytest.mark.parametrize(
     ("p", "word"), [(3, 1), (13, 4), (31, 2), (17, 3), (0xFFEF, 16), (0xFFEF, 5), (P256, 32)]
 )
-def test_adder(tmp_path, p, word):
+@either_sum
+def test_adder(tmp_path, p, word, pipelined):
     meanings = {
         Opcode.ADD: lambda a, b: (a + b) % p,
         Opcode.BELOW: lambda a, b: a < b,
@@ -71,7 +77,7 @@ def test_adder(tmp_path, p, word):
         for op, meaning in meanings.items()
     ]
     jobs += [(Opcode.BELOW, a, p, a < p) for a in (p - 1, p, (1 << p.bit_length()) - 1)]
-    check_unit(tmp_path, PrimeField(p), WordSerialAdder(PrimeField(p), word), jobs)
+    check_unit(tmp_path, PrimeField(p), WordSerialAdder(PrimeField(p), word, pipelined=pipelined), jobs)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
-"""Bounded proofs of the DSP units, at a small width."""
+"""Bounded proofs of the pipelined units, at a small width."""
 
 import pytest
 
 from curvesmith.compiler.bounds import OFFSET
 from curvesmith.compiler.units.folding import plan_folding
+from curvesmith.compiler.units.prime import WordSerialAdder
 from curvesmith.compiler.units.tiled import LazyAdder, TiledMultiplier
 from curvesmith.field import PrimeField
 from units.bench import prove_unit
@@ -26,6 +27,15 @@ def prove_adder(folder, offset):
 
 def test_the_lazy_adder(tmp_path):
     assert prove_adder(tmp_path, OFFSET)
+
+
+def test_the_pipelined_modular_adder(tmp_path):
+    field = PrimeField(29)
+    legal = f"({' || '.join(map(asks, ['Add', 'Subtract', 'Equal']))}) && a < p && b < p"
+    wanted = (
+        f"{asks('Add')} ? (wide_a + wide_b) % p : {asks('Subtract')} ? (wide_a + p - wide_b) % p : a == b"
+    )
+    assert prove_unit(tmp_path, field, WordSerialAdder(field, 2, pipelined=True), legal, wanted)
 
 
 def test_a_wrong_claim_is_not_proved(tmp_path):

@@ -1,15 +1,4 @@
-//! Elliptic-curve scalar multiplication on any curve, in constant time by default.
-//!
-//! ```
-//! use curvesmith::{Curve, Method, Scalar, Strategy};
-//!
-//! let curve = Curve::named("brainpoolP256r1")?;
-//! let g = curve.generator()?;
-//! let k = Scalar::from(3);
-//! assert_eq!(g.mul(&k), g.add(&g)?.add(&g)?);
-//! assert_eq!(g.mul(&k), g.mul_vartime(&k, Strategy::new(Method::Naf))?);
-//! # Ok::<(), curvesmith::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! The layers, from the bottom: `field` (arithmetic on opaque elements), `recode` (digits of a scalar),
 //! `mul` (kP in any group), `curve` (group laws, validation and the non-generic API), `encoding`

@@ -84,6 +84,7 @@ def _features(core: Core, manifest: Manifest) -> set[str]:
         "order arithmetic": core.program.uses(Op.ORDER_DIVIDE),
         "programmable": manifest.programmable,
         "protected": manifest.protected,
+        "buffered": core.processor.buffered,
         f"{core.design.registers.memory} registers": True,
     }
     chosen = {feature for feature, wanted in options.items() if wanted}

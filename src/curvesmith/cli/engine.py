@@ -14,7 +14,7 @@ import typer
 
 import curvesmith
 from curvesmith import Curve, Point
-from curvesmith.batch import mul_lines, read_lines
+from curvesmith.batch import mul_lines
 from curvesmith.cli.arguments import (
     CURVE_HELP,
     METHOD_HELP,
@@ -25,6 +25,7 @@ from curvesmith.cli.arguments import (
 )
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
 from curvesmith.errors import InputError
+from curvesmith.table import read_lines
 
 _RECODING_HELP = f"One of {', '.join(dict.fromkeys([*curvesmith.recodings(), 'tnaf', 'wtnaf', 'jsf']))}."
 

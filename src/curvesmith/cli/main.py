@@ -1,10 +1,11 @@
 """The entry point: the list of commands, and the one place where errors become exit statuses."""
 
 import io
+import os
 import sys
 import warnings
 from functools import cache
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -39,14 +40,32 @@ def _options(
     """
 
 
-def main() -> None:
+def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A user's name for a curve or a design may have letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     note_once = cache(note)
     warnings.showwarning = lambda message, *_, **__: note_once(f"warning: {message}")
     try:
-        app(prog_name="curvesmith")
+        try:
+            app(prog_name="curvesmith")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except CurvesmithError as error:
-        note(f"error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        _fail("the memory has run out; close other programs, or try a smaller job", 1)
+    except OSError as error:
+        if error.filename:
+            _fail(f"{error.filename}: {error.strerror}", 1)
+        # Python would try the unwritten output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        _fail(f"the system refused to go on: {error.strerror or error}", 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    note(f"error: {message}")
+    sys.exit(status)

@@ -9,7 +9,7 @@ import typer
 
 import curvesmith
 from curvesmith import Curve
-from curvesmith.cli.arguments import SCALAR_HELP, PointOption, read_point, read_scalar, secret_text
+from curvesmith.cli.arguments import SCALAR_HELP, PointOption, point_data, read_scalar, secret_text
 from curvesmith.cli.output import AsJson, big, note, print_facts, print_json, print_table
 from curvesmith.errors import InputError
 
@@ -58,16 +58,18 @@ def sim(
             "the design key `operations` adds others"
         )
     chosen = curvesmith.curve(curve) if curve else bundle.curve
+    operations = [operation] if op else bundle.manifest.operations
     jobs = []
     if scalar is not None or point is not None or operand:
         jobs.append(_job(chosen, random_vectors(chosen, 1, seed, operation)[0], scalar, point, operand or []))
     if vectors is not None:
-        jobs += read_vectors(vectors, chosen)
+        jobs += read_vectors(vectors, chosen, operations)
     jobs += random_vectors(chosen, random, seed, operation)
-    jobs = jobs or standard_vectors(chosen, [operation] if op else bundle.manifest.operations)
+    jobs = jobs or standard_vectors(chosen, operations)
     jobs = [replace(job, curve=chosen) for job in jobs]
 
-    note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} with {simulator}")
+    kinds = ", ".join(dict.fromkeys(job.operation for job in jobs))
+    note(f"simulating {len(jobs)} job{'s' * (len(jobs) > 1)} ({kinds}) with {simulator}")
     result = simulate(bundle, jobs, simulator=simulator, waves=waves, netlist=netlist)
     if as_json:
         totals = {
@@ -99,6 +101,8 @@ def _job(
     curve: Curve, usual: "Vector", scalar: str | None, point: str | None, operands: list[str]
 ) -> "Vector":
     """What is not given is as in the `usual` job, but for the point, which is the generator."""
+    from curvesmith.design.vectors import read_coordinates
+
     if usual.operation in ("x25519", "x448"):
         k = usual.k if scalar is None else _rfc_number(curve, secret_text(scalar))
         return replace(usual, k=k, x=curve.generator.x or 0 if point is None else _rfc_number(curve, point))
@@ -108,19 +112,8 @@ def _job(
         if not equals:
             raise InputError("an operand is a name and a number, as in --operand digest=0x1234")
         given[name.strip()] = read_scalar(value)
-    x, y = _coordinates(curve, point)
+    x, y = read_coordinates(curve, curve.generator.to_bytes() if point is None else point_data(point))
     return replace(usual, k=usual.k if scalar is None else read_scalar(scalar), x=x, y=y, operands=given)
-
-
-def _coordinates(curve: Curve, text: str | None) -> tuple[int, int]:
-    """A plain x,y goes to the core unchecked, since checking it is the core's job."""
-    if text is not None and text.count(",") == 1:
-        x, y = (curvesmith.parse_integer(part) for part in text.strip().strip("()").split(","))
-        return x, y
-    point = read_point(curve, text)
-    if point.x is None or point.y is None:
-        raise InputError("a core takes an affine point, and infinity has no coordinates")
-    return point.x, point.y
 
 
 def _rfc_number(curve: Curve, text: str) -> int:

@@ -1,8 +1,8 @@
 """The Machine: what the compiler knows about the processor's units and ports.
 
 An instruction issued in cycle t reads its operands in t, and writes its result in t + latency. A
-field result can be read one cycle after it is written, or at once with forwarding. Flags steer
-register addresses, so they are read a cycle early and can be used two cycles after.
+field result can be read one cycle after it is written, or at once with forwarding; a buffer adds a
+cycle. Flags steer register addresses, so they are read a cycle early and can be used two cycles after.
 """
 
 from collections.abc import Mapping, Sequence
@@ -105,6 +105,7 @@ class Machine:
     forwarding: bool = False
     powers: Sequence[int] = ()
     headroom: int = 0
+    buffered: bool = False
 
     @cached_property
     def able(self) -> Mapping[Opcode, tuple[int, ...]]:
@@ -128,4 +129,4 @@ class Machine:
 
     def settling(self, kind: Kind) -> int:
         """Cycles from the write of a register to the first read that sees it."""
-        return 2 if kind is not Kind.FIELD else 0 if self.forwarding else 1
+        return 1 + self.buffered - self.forwarding if kind is Kind.FIELD else 2

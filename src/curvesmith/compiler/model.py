@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from curvesmith.compiler.bounds import OFFSET
 from curvesmith.compiler.encode import Microcode
@@ -20,6 +21,9 @@ from curvesmith.program.structure import Program
 
 #: Cycles outside the microcode: one to fetch the first word, and one to execute the last.
 PIPELINE_CYCLES = 2
+
+#: Those not yet seen, in order: the cycle from which each is, its address and its value.
+_Writes = deque[tuple[int, int, int]]
 
 _FUSED = {Opcode.MULTIPLY_SUM: Opcode.ADD, Opcode.MULTIPLY_DIFFERENCE: Opcode.SUBTRACT}
 
@@ -44,6 +48,7 @@ class Model:
         self.program = program
         self.machine = machine
         self.microcode = microcode
+        self.arithmetic = lru_cache(maxsize=1)(partial(_arithmetic, program, machine))
         self.words = [microcode.layout.word.unpack(word) for word in microcode.words]
 
     def run(
@@ -106,7 +111,7 @@ class _Job:
         self._model = model
         self._operation = operation
         self._machine = model.machine
-        self._arithmetic = _arithmetic(model.program, model.machine, operands.get("p", 0))
+        self._arithmetic = model.arithmetic(operands.get("p", 0))
         self._sources = [0] * model.microcode.inputs + list(model.microcode.constants)
         for name, value in inputs(model.program.field.bits, k, x, y, operands).items():
             if name in model.program.inputs:
@@ -115,7 +120,8 @@ class _Job:
         self._loop: list[int] = []
         self._registers = [0] * (1 << model.microcode.layout.sizes.address)
         self._flags = [0] * (1 << model.microcode.layout.sizes.flag_address)
-        self._flag_writes: deque[tuple[int, int, int]] = deque()  # cycle seen, address, value
+        self._register_writes: _Writes = deque()
+        self._flag_writes: _Writes = deque()
         self._results: dict[tuple[int, int], int] = {}  # by unit and cycle
         self._free = [0] * len(model.machine.units)
         self._outcome = Outcome(Status.OK)
@@ -131,7 +137,7 @@ class _Job:
             flow = word["flow"]
             spent[self._model.microcode.blocks[address]] += flow["pause"] + 1
             self._cycle += flow["pause"]
-            self._settle_flags()
+            self._settle(self._flag_writes, self._flags)
             self._cycle += 1
             if word["control"]["op"] is Opcode.NEXT_DIGIT:
                 stepping = self._model.microcode.blocks[address]
@@ -159,14 +165,15 @@ class _Job:
         return Run(self._outcome, self._cycle + spent["wipe"] + PIPELINE_CYCLES, spent, loop)
 
     def _execute(self, word: Fields) -> None:
-        self._settle_flags()
-        if self._machine.forwarding:
-            self._write_back(word)
+        for write in word["writes"]:
+            if write["unit"]:
+                seen = self._cycle + self._machine.settling(Kind.FIELD)
+                self._register_writes.append((seen, write["address"], self._result(write["unit"])))
+        self._settle(self._register_writes, self._registers)
+        self._settle(self._flag_writes, self._flags)
         for issue in word["issues"]:
             if issue["unit"]:
                 self._issue(issue)
-        if not self._machine.forwarding:
-            self._write_back(word)
         if word["control"]["op"]:
             self._control(word["control"])
         if word["verdict"]["result"]:
@@ -224,11 +231,6 @@ class _Job:
         base = operand["alternative"] if self._flags[operand["select"]] & 1 else operand["address"]
         return int(self._registers[base + self._flags[operand["index"]]])
 
-    def _write_back(self, word: Fields) -> None:
-        for write in word["writes"]:
-            if write["unit"]:
-                self._registers[write["address"]] = self._result(write["unit"])
-
     def _result(self, number: int) -> int:
         result = self._results.pop((number - 1, self._cycle), None)
         if result is None:
@@ -238,6 +240,6 @@ class _Job:
     def _write_flag(self, address: int, value: int) -> None:
         self._flag_writes.append((self._cycle + self._machine.settling(Kind.FLAG), address, int(value)))
 
-    def _settle_flags(self) -> None:
-        while self._flag_writes and self._flag_writes[0][0] <= self._cycle:
-            _, address, self._flags[address] = self._flag_writes.popleft()
+    def _settle(self, writes: _Writes, registers: list[int]) -> None:
+        while writes and writes[0][0] <= self._cycle:
+            _, address, registers[address] = writes.popleft()

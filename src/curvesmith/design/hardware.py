@@ -44,10 +44,13 @@ def processor(design: Design, program: Program, *, halving: bool = True) -> Proc
         groups = _prime_units(design, PrimeField(field.size), halving)
     if program.order and program.uses(Op.ORDER_DIVIDE):
         prime, word = PrimeField(field.size), min(design.order.word, field.bits)
-        groups += [(OrderAdder(prime, word, program.order), 1), (DivstepDivider(prime, word), 1)]
+        adder = OrderAdder(prime, word, program.order, pipelined=design.adder.pipelined)
+        groups += [(adder, 1), (DivstepDivider(prime, word), 1)]
     digits = digit_unit(program.digits, design.recoder.steps)
     headroom = design.multiplier.headroom if design.multiplier.kind == "tiled" else 0
-    return Processor(groups, digits, registers.lanes, registers.write_ports, registers.forwarding, headroom)
+    wiring = registers.lanes, registers.write_ports, registers.forwarding
+    # A fault in a buffer could reach the outputs without reaching the test of them.
+    return Processor(groups, digits, *wiring, headroom, registers.buffered and not design.protection)
 
 
 def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
@@ -61,10 +64,11 @@ def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
         raise InputError(
             "a programmable curve needs carry-save multipliers and the inverter unit; use preset prime-logic"
         )
+    pipelined = design.adder.pipelined
     multiplier: Multiplier = CarrySaveMultiplier(
-        field, min(wanted.digit, field.bits), min(wanted.word, field.bits)
+        field, min(wanted.digit, field.bits), min(wanted.word, field.bits), pipelined=pipelined
     )
-    adder: Module = WordSerialAdder(field, min(design.adder.word, field.bits), halving)
+    adder: Module = WordSerialAdder(field, min(design.adder.word, field.bits), halving, pipelined=pipelined)
     if wanted.kind == "tiled":
         multiplier, adder = _tiled(wanted, field), LazyAdder(field.bits + wanted.headroom, design.adder.word)
     groups: Groups = [(multiplier, wanted.count), (adder, design.adder.count)]

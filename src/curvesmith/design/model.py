@@ -3,19 +3,16 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-FORMAT = 1
+from curvesmith.design.toml_file import Section, Versioned
+
 MOST_UNITS = 64
 
 Count = Annotated[int, Field(ge=1, le=MOST_UNITS)]
 Bits = Annotated[int, Field(ge=1, le=1024)]
 Operation = Literal["kp", "x25519", "x448", "mul_add", "validate", "ecdh", "sign", "verify"]
 Memory = Literal["auto", "logic", "block"]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
 
 class MultiplierDesign(Section):
@@ -47,6 +44,7 @@ class MultiplierDesign(Section):
 class AdderDesign(Section):
     count: Count = 2
     word: Bits = 64
+    pipelined: bool = False
 
 
 class InverterDesign(Section):
@@ -73,6 +71,7 @@ class RegisterDesign(Section):
     lanes: Count = 1
     write_ports: Count = 1
     forwarding: bool = False
+    buffered: bool = False
     memory: Memory = "auto"
 
 
@@ -92,10 +91,9 @@ class SchedulerDesign(Section):
     stored: str | None = None
 
 
-class Design(Section):
+class Design(Versioned):
     """A curve, a method and a hardware budget."""
 
-    format: int = FORMAT
     name: str | None = None
     curve: str = "P-256"
     method: str = "ladder"
@@ -117,18 +115,13 @@ class Design(Section):
     formulas: FormulaDesign = FormulaDesign()
     scheduler: SchedulerDesign = SchedulerDesign()
 
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, number: int) -> int:
-        if number != FORMAT:
-            raise ValueError(f"this release reads format {FORMAT}, not {number}; upgrade Curvesmith")
-        return number
-
     @field_validator("name")
     @classmethod
     def _identifier(cls, name: str | None) -> str | None:
-        if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
+        # VHDL has no name with two underscores in a row.
+        if name is not None and (len(name) > 64 or not re.fullmatch(r"[A-Za-z]([_-]?[A-Za-z0-9])*", name)):
             raise ValueError(
-                "it begins the name of every module, so use a letter, then up to 63 letters, digits, _ or -"
+                "it begins the name of every module, so use up to 64 ASCII letters and digits, "
+                "a letter first, with single _ or - between them"
             )
         return name

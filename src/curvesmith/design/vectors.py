@@ -28,11 +28,23 @@ def random_point(curve: Curve, random: Random) -> tuple[int, int]:
     raise InputError(f"{curve.name} has no affine point to multiply")
 
 
+def read_coordinates(curve: Curve, data: str | bytes) -> tuple[int, int]:
+    """A plain x,y is not checked, since checking it is the core's job."""
+    if isinstance(data, str) and data.count(",") == 1:
+        x, y = (curvesmith.parse_integer(part) for part in data.strip().strip("()").split(","))
+        return x, y
+    point = curve.parse_point(data)
+    if point.x is None or point.y is None:
+        raise InputError("a core takes an affine point, and infinity has no coordinates")
+    return point.x, point.y
+
+
 @dataclass(frozen=True)
 class Vector:
     """The inputs of one job. `published` is an outside source's result, with None for what it omits.
 
-    `curve` is the one to load into a programmable core, if it is not the core's own.
+    `accepted` is that source's verdict, if it gives one. `curve` is the one to load into a programmable core,
+    if it is not the core's own.
     """
 
     k: int = field(repr=False)
@@ -42,6 +54,7 @@ class Vector:
     operation: str = "kp"
     operands: Mapping[str, int] = field(default_factory=dict, repr=False, hash=False)
     curve: Curve | None = None
+    accepted: bool | None = None
 
     @property
     def code(self) -> int:
@@ -112,7 +125,7 @@ def is_right(curve: Curve, vector: Vector, outcome: Outcome) -> bool:
     agreed = all(
         known in (None, found) for known, found in zip(vector.published, (outcome.x, outcome.y), strict=True)
     )
-    return outcome == wanted and agreed
+    return outcome == wanted and agreed and vector.accepted in (None, outcome.status is Status.OK)
 
 
 def random_vectors(curve: Curve, count: int, seed: int = 0, operation: str = "kp") -> list[Vector]:

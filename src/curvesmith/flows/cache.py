@@ -31,9 +31,9 @@ def workspace() -> Iterator[Path]:
 def cached(kind: str, ingredients: object, work: Path, make: Callable[[], Path]) -> Path:
     """The file that `make` leaves in `work`, or an earlier one from the same ingredients."""
     if (data := recall(kind, ingredients)) is not None:
-        copy = work / f"cached-{kind}"
+        copy = work / f"cached-{kind}.exe"  # it may be a simulator, which Windows runs only by that name
         copy.write_bytes(data)
-        copy.chmod(0o700)  # it may be a simulator
+        copy.chmod(0o700)
         return copy
     made = make()
     keep(kind, ingredients, made.read_bytes())

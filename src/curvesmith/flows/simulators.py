@@ -41,7 +41,7 @@ def compiled(bundle: Bundle, work: Path, main: str, waves: bool = False, edit: s
         script = f"read_slang -j 1 {sources} --top {top}; {edit}{_SIMPLIFY}; "
         script += f"write_cxxrtl -O6 -g{2 if waves else 0} core.cpp"
         YOSYS.run(["-q", "-l", "yosys.log", "-p", script], work, log="yosys.log")
-        for name, text in {**harness, "state.h": _state((work / "core.cpp").read_text())}.items():
+        for name, text in {**harness, "state.h": _state((work / "core.cpp").read_text("utf-8"))}.items():
             (work / name).write_text(text, encoding="utf-8")
         options = [
             "-std=c++17",
@@ -56,8 +56,8 @@ def compiled(bundle: Bundle, work: Path, main: str, waves: bool = False, edit: s
         options += ["-DPROTECTED"] * bundle.manifest.protected
         is_large = (work / "core.cpp").stat().st_size > _LARGE and bundle.manifest.cycles < _SHORT
         options += ["-O1", "-DLARGE"] if is_large else ["-O3"]
-        CXX.run([*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", main, "-o", "harness"], work)
-        return work / "harness"
+        CXX.run([*options, *["-DWAVES"] * waves, f"-I{_cxxrtl_runtime()}", main, "-o", "harness.exe"], work)
+        return work / "harness.exe"
 
     return cached("cxxrtl", [bundle.rtl, top, harness, waves, edit, YOSYS.version, CXX.version], work, make)
 

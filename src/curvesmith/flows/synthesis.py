@@ -122,14 +122,16 @@ def _resources(target: Target, cells: dict[str, int]) -> dict[str, float]:
 def _route(options: list[str], work: Path) -> dict[str, Any]:
     arguments = [*options, "--json", "netlist.json", "--timing-allow-fail", "--report", "report.json"]
     NEXTPNR.run([*arguments, "-q", "-l", "nextpnr.log"], work, log="nextpnr.log")
-    report = json.loads((work / "report.json").read_text())
-    if not report["fmax"]:
+    # The report is empty without a route, but the log has the estimate, and ends with the routed rate.
+    rates = re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", (work / "nextpnr.log").read_text("utf-8"))
+    if not rates:
         raise ToolError("nextpnr found no clock in the core")
-    paths = [path["path"] for path in report["critical_paths"] if path["from"] == path["to"]]
+    paths = json.loads((work / "report.json").read_text("utf-8"))["critical_paths"]
+    steps = next((path["path"] for path in paths if path["from"] == path["to"]), [])
     return {
-        "fmax_mhz": round(min(clock["achieved"] for clock in report["fmax"].values()), 2),
+        "fmax_mhz": float(rates[-1]),
         "critical_path": [
-            f"{step['delay']:.2f} ns {step['type']} {step.get('net', '')}".strip() for step in paths[0]
+            f"{step['delay']:.2f} ns {step['type']} {step.get('net', '')}".strip() for step in steps
         ],
     }
 

@@ -34,9 +34,14 @@ class Tool:
 
     def command(self) -> list[str]:
         if self.is_packaged:
-            module = self.package
             entry = f"run_{self.name.replace('-', '_')}"
-            return [sys.executable, "-c", f"import sys, {module}; sys.exit({module}.{entry}(sys.argv[1:]))"]
+            return [
+                sys.executable,
+                "-P",
+                str(Path(__file__).with_name("yowasp.py")),
+                str(self.package),
+                entry,
+            ]
         chosen = os.environ.get(self.variable)
         for program, *options in [shlex.split(chosen)] if chosen else [[each] for each in self.programs]:
             if found := shutil.which(program):

@@ -1,115 +1,165 @@
-"""Reads files of test vectors: NIST's CAVP files, and tables of k, x, y and the expected x, y."""
+"""Reads files of test vectors: NIST's CAVP files, and tables."""
 
-import csv
+import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 
 import curvesmith
-from curvesmith import Curve
-from curvesmith.design.vectors import Vector
+from curvesmith import Curve, _engine
+from curvesmith.design.vectors import Vector, read_coordinates
 from curvesmith.errors import InputError
+from curvesmith.table import Row, read_rows
 
-_COLUMNS = ("k", "x", "y", "result_x", "result_y")
-_REMARKS = ("", "id", "count", "name", "note", "comment")
-# A spreadsheet's error, as #N/A or #REF!, is a bad cell and not a comment.
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
-_SYNONYMS = {"scalar": "k", "d": "k", "px": "x", "py": "y", "qx": "result_x", "qy": "result_y"}
+MAX_LINES = 250_000
 
-
-def read_vectors(path: str | PathLike[str], curve: Curve) -> list[Vector]:
-    lines = [
-        (f"{path}, line {number}", line.strip())
-        for number, line in enumerate(curvesmith.read_text(path).splitlines(), 1)
-    ]
-    lines = [(place, line) for place, line in lines if line and not _COMMENT.match(line)]
-    is_cavp = any(re.fullmatch(r"\[.*\]", line) for _, line in lines)
-    vectors = list(_cavp(lines, curve) if is_cavp else _table(lines, curve))
-    if not vectors:
-        raise InputError(f"{path} has no vectors for {curve.name}")
-    return vectors
+_HEADING = re.compile(r"\[([^,\]]*)(?:,\s*(.*))?\]")
+_OPERANDS = {"mul_add": ("u",), "sign": ("key", "digest"), "verify": ("digest", "r", "s")}
 
 
-def _number(place: str, text: str, *, is_hex: bool = False) -> int:
+def read_vectors(
+    path: str | PathLike[str], curve: Curve, operations: Sequence[str] = ("kp",)
+) -> list[Vector]:
+    """A table's rows are jobs of the first operation. A CAVP record takes the one that suits it best."""
+    text = curvesmith.read_text(path)
     try:
-        return curvesmith.parse_integer(text, hex=is_hex)
+        return parse_vectors(text, curve, operations)
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{path}: {error}") from None
+
+
+def parse_vectors(text: str, curve: Curve, operations: Sequence[str] = ("kp",)) -> list[Vector]:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"the file is longer than the limit of {MAX_LINES:,} lines; split it")
+    lines = text.split("\n")
+    if any(_HEADING.fullmatch(line.strip()) for line in lines):
+        vectors = [vector for record in _records(lines, curve) for vector in record.vectors(operations)]
+    else:
+        vectors = [_from_row(row, curve, operations[0]) for row in read_rows(lines)]
+    if not vectors:
+        raise InputError(f"there are no vectors for {curve.name}")
+    return vectors
 
 
 def _generator(curve: Curve) -> tuple[int, int]:
     return curve.generator.x or 0, curve.generator.y or 0
 
 
-def _cavp(lines: list[tuple[str, str]], curve: Curve) -> Iterator[Vector]:
-    """Key pairs, shared secrets and public-key checks, from the sections for this curve."""
-    names = {curve.name, *curve.aliases}
-    wanted = False
-    record: dict[str, int] = {}
-    for place, line in lines:
-        key, equals, value = (part.strip() for part in line.partition("="))
-        if line.startswith("["):
-            heading = line[1:].partition(",")[0].rstrip("]")
-            # Other bracketed lines describe the method of generation, within a curve's section.
-            wanted = heading in names if " " not in heading else wanted
-            record = {}
-        elif not equals:
-            raise InputError(f"{place}: expected `name = value` or `[curve]`")
-        elif wanted and key == "Result":
-            # A coordinate that is too long for the port cannot be put to the core at all.
-            if {"Qx", "Qy"} <= record.keys() and max(record["Qx"], record["Qy"]) < 1 << curve.field_bits:
-                yield Vector(1, record["Qx"], record["Qy"])
-            record = {}
-        elif wanted and key in ("QCAVSx", "QCAVSy", "dIUT", "QIUTx", "QIUTy", "ZIUT", "d", "Qx", "Qy"):
-            record[key] = _number(place, value, is_hex=True)
-            if key == "ZIUT" or (key == "Qy" and "d" in record):
-                yield from _cavp_record(place, record, curve)
-                record = {}
+def _from_row(row: Row, curve: Curve, operation: str) -> Vector:
+    """Without a point, it is the generator."""
+    if operation in ("x25519", "x448"):
+        point = row.number("u" if "u" in row.cells else "x"), 0
+    elif "point" in row.cells and not row.coordinates():
+        try:
+            point = read_coordinates(curve, row.cells["point"])
+        except InputError as error:
+            raise InputError(f"line {row.line}: {error}") from None
+    else:
+        point = row.coordinates() or _generator(curve)
+    k = 0 if operation in ("validate", "verify") else row.number("k")
+    x, y = (row.number(name) if name in row.cells else None for name in ("result_x", "result_y"))
+    operands = {name: row.number(name) for name in _OPERANDS.get(operation, ())}
+    if operation == "sign" and "r" in row.cells:
+        x, y = row.number("r"), row.number("s")
+    return Vector(k, *point, (x, y), operation, operands)
 
 
-def _cavp_record(place: str, record: Mapping[str, int], curve: Curve) -> list[Vector]:
-    try:
-        if "ZIUT" not in record:
-            return [Vector(record["d"], *_generator(curve), (record["Qx"], record["Qy"]))]
-        d = record["dIUT"]
-        # The shared secret is that of cofactor Diffie-Hellman.
-        secret = d * (curve.cofactor or 1) % (curve.order or 1)
-        return [
-            Vector(d, *_generator(curve), (record["QIUTx"], record["QIUTy"])),
-            Vector(secret, record["QCAVSx"], record["QCAVSy"], (record["ZIUT"], None)),
-        ]
-    except KeyError as missing:
-        raise InputError(f"{place}: the record that ends here has no {missing.args[0]}") from None
+class _Record:
+    """One case of a CAVP file: each name with its line and its text."""
 
+    def __init__(self, curve: Curve, hash_name: str | None, fields: Mapping[str, tuple[int, str]]) -> None:
+        self._curve, self._hash, self._fields = curve, hash_name, fields
+        self._line = min(line for line, _ in fields.values())
 
-def _table(lines: list[tuple[str, str]], curve: Curve) -> Iterator[Vector]:
-    """A header may name the columns in any order. Without x and y, the point is the generator."""
-    delimiter = next((mark for mark in ";\t," if any(mark in line for _, line in lines)), " ")
-    columns: list[str] | None = None
-    for place, line in lines:
-        cells = [
-            cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        ]
-        if not any(cells):
-            continue
-        names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
-        names = [_SYNONYMS.get(name, name) for name in names]
-        if "k" in names:
-            if unknown := [name for name in names if name not in _COLUMNS + _REMARKS]:
-                known = ", ".join(_COLUMNS + _REMARKS[1:])
-                raise InputError(f"{place}: there is no column '{unknown[0]}'; the names are {known}")
-            columns = names
-            continue
-        if columns is None and len(cells) > len(_COLUMNS):
+    def vectors(self, operations: Sequence[str]) -> list[Vector]:
+        curve, has = self._curve, self._fields.keys()
+        if "dIUT" in has or "QCAVSx" in has:
+            return self._agreement(self._choose(operations, "ecdh", "kp"))
+        if "Msg" in has and "d" not in has and "Result" not in has:
             raise InputError(
-                f"{place}: {len(cells)} columns need a header; the names are {', '.join(_COLUMNS)}"
+                f"line {self._line}: this signature has no Result and no d; use SigVer or SigGen.txt"
             )
-        row = {
-            name: _number(f"{place}, column {name}", cell)
-            for name, cell in zip(columns or _COLUMNS, cells, strict=False)
-            if name in _COLUMNS and cell
-        }
-        if "k" not in row or ("x" in row) != ("y" in row):
-            raise InputError(f"{place}: a row needs k, and either both of x and y or neither")
-        x, y = (row["x"], row["y"]) if "x" in row else _generator(curve)
-        yield Vector(row["k"], x, y, (row.get("result_x"), row.get("result_y")))
+        if "d" not in has:
+            return self._verdict(
+                self._choose(operations, *(["verify"] if "Msg" in has else ["validate", "kp"]))
+            )
+        if self._choose(operations, *["sign"] * ("Msg" in has), "kp") == "kp":
+            return [Vector(self["d"], *_generator(curve), (self["Qx"], self["Qy"]))]
+        operands = {"key": self["d"], "digest": self._digest()}
+        return [Vector(self["k"], *_generator(curve), (self["R"], self["S"]), "sign", operands)]
+
+    def __getitem__(self, name: str) -> int:
+        line, text = self._field(name)
+        try:
+            return curvesmith.parse_integer(text, hex=True)
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+
+    def _field(self, name: str) -> tuple[int, str]:
+        if name not in self._fields:
+            raise InputError(f"line {self._line}: the record that starts here has no {name}")
+        return self._fields[name]
+
+    def _choose(self, operations: Sequence[str], *suitable: str) -> str:
+        if chosen := next((each for each in suitable if each in operations), None):
+            return chosen
+        raise InputError(
+            f"line {self._line}: this record is for {' or '.join(suitable)}, not {' or '.join(operations)}; "
+            "choose another operation, or build the core with that one"
+        )
+
+    def _agreement(self, operation: str) -> list[Vector]:
+        """The shared secret is that of cofactor Diffie-Hellman."""
+        curve, d = self._curve, self["dIUT"]
+        secret = d * (curve.cofactor or 1) % curve.order if curve.order else d
+        public = self["QIUTx"], self["QIUTy"] if operation == "kp" else None
+        return [
+            Vector(d, *_generator(curve), public, operation),
+            Vector(secret, self["QCAVSx"], self["QCAVSy"], (self["ZIUT"], None), operation),
+        ]
+
+    def _verdict(self, operation: str) -> list[Vector]:
+        """A number that is too long for its port cannot be put to the core at all."""
+        line, result = self._field("Result")
+        if result[:1] not in ("P", "F"):
+            raise InputError(f"line {line}: a Result is P or F")
+        x, y = self["Qx"], self["Qy"]
+        operands = {"digest": self._digest(), "r": self["R"], "s": self["S"]} if operation == "verify" else {}
+        if max(x, y, *operands.values()) >> self._curve.field_bits:
+            return []
+        return [Vector(1, x, y, operation=operation, operands=operands, accepted=result[0] == "P")]
+
+    def _digest(self) -> int:
+        """Cut to the order's length, as ECDSA has it."""
+        line, text = self._field("Msg")
+        name = (self._hash or "").lower().replace("sha-", "sha").replace("-", "_")
+        if not re.fullmatch(r"sha1|sha(3_)?(224|256|384|512)", name):
+            raise InputError(f"line {line}: the section names no SHA hash, as [P-256,SHA-256] does")
+        try:
+            digest = hashlib.new(name, _engine.parse_hex(text)).digest()
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+        return int.from_bytes(digest) >> max(0, 8 * len(digest) - (self._curve.order or 0).bit_length())
+
+
+def _records(lines: Sequence[str], curve: Curve) -> Iterator[_Record]:
+    """Those of this curve's sections. One ends where a name comes again, so blank lines do not matter."""
+    names = {name.lower() for name in (curve.name, *curve.aliases)}
+    wanted, hash_name = False, None
+    fields: dict[str, tuple[int, str]] = {}
+    for number, line in enumerate(map(str.strip, [*lines, "[]"]), 1):
+        if not line or line.startswith("#"):
+            continue
+        name, equals, value = (part.strip() for part in line.partition("="))
+        heading = _HEADING.fullmatch(line)
+        if fields and (heading or name in fields):
+            yield _Record(curve, hash_name, fields)
+            fields = {}
+        if heading:
+            # Headings with a space describe the method of generation, within a curve's section.
+            if " " not in (title := heading[1].strip()):
+                wanted, hash_name = title.lower() in names, heading[2]
+        elif not equals:
+            raise InputError(f"line {number}: expected `name = value` or `[curve]`")
+        elif wanted and name not in ("N", "COUNT"):
+            fields[name] = number, value

@@ -1,5 +1,6 @@
 """Finds formulas and ladders, in the library or in users' files, and checks each once."""
 
+import os
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from os import PathLike
@@ -62,7 +63,7 @@ def load(
             choices = " or ".join(owner.shape for owner in owners)
             raise InputError(f"several shapes have a `{name_or_path}`; give the shape, {choices}")
         return _build(_entries(owners[0])[name_or_path], name_or_path, wanted, _Kind(owners[0].shape))
-    if not path.exists():
+    if not os.path.lexists(path):
         known = dict.fromkeys(name for each in shapes for name in _entries(each))
         raise InputError(
             f"{path} is neither a file nor a formula in the library; {suggest(str(path), known)}"

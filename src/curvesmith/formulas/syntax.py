@@ -10,6 +10,7 @@ from curvesmith.formulas.expressions import Expression, Routine, Term
 
 MAX_OPERATIONS = 10_000
 MAX_NESTING = 50
+MAX_LINES, MAX_LENGTH = 20_000, 1 << 20
 MAX_DIGITS = 309  # 2^1024, the largest field, has 309 digits.
 
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -95,6 +96,11 @@ class Document:
     """A file's lines by keyword. Assignments belong to the last of `headings` above them, else to `body`."""
 
     def __init__(self, text: str, name: str, headings: Collection[str] = ()) -> None:
+        if len(text) > MAX_LENGTH or text.count("\n") > MAX_LINES:
+            raise InputError(
+                f"{name}: the file passes the limit of {MAX_LINES:,} lines or {MAX_LENGTH:,} characters, "
+                f"and a formula has at most {MAX_OPERATIONS:,} operations; shorten it"
+            )
         self.name, self.text = name, text
         self.operations = 0
         self.lines: list[Line] = []

@@ -10,7 +10,10 @@ use super::order::Order;
 use super::{Curve, Domain, Names};
 use crate::encoding::{CatalogueEntry, read_catalogue};
 use crate::field::{Backend, Canonical};
-use crate::{Result, spelling};
+use crate::{Error, Result, spelling};
+
+/// How OpenSSL's names begin for the withdrawn curves of X9.62, WAP and IPsec, which the catalogue leaves out.
+const WITHDRAWN: [&str; 4] = ["c2pnb", "c2tnb", "wap-wsg-idm-ecid-wtls", "Oakley-EC2N-"];
 
 static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
     let text = concat!(include_str!("catalogue.toml"), include_str!("binary/catalogue.toml"));
@@ -48,6 +51,11 @@ impl Curve {
     pub fn named(name: &str) -> Result<Self> {
         let found = CURVES.iter().find(|curve| curve.answers_to(name) || curve.oid() == Some(name.trim()));
         found.cloned().ok_or_else(|| {
+            if name.len() < 32 && WITHDRAWN.iter().any(|start| name.starts_with(start)) {
+                let fix =
+                    format!("give the file that `openssl ecparam -name {name} -param_enc explicit` writes");
+                return Error::new(format!("{name} is a withdrawn curve, and not in the catalogue; {fix}"));
+            }
             let mut choices: Vec<_> = CURVES.iter().flat_map(Self::names).collect();
             // With nothing near, the message lists every choice, and the usual names are enough.
             if spelling::nearest(name, choices.iter().copied()).is_empty() {

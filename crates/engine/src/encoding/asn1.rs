@@ -5,6 +5,7 @@ use der::{Decode, Encode, Tag, Tagged};
 use num_bigint::BigInt;
 use zeroize::Zeroizing;
 
+use super::text::check_length;
 use crate::error::{Error, Result, refuse};
 
 /// One encoded element. It may hold a private key, so it is wiped.
@@ -28,6 +29,7 @@ pub fn is_pem(text: &str) -> bool {
 
 /// The DER of the first block whose label ends with `label`.
 pub fn unwrap_pem(text: &str, label: &str) -> Result<Der> {
+    check_length(text.as_bytes())?;
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let blocks = pem::parse_many(lines.join("\n")).unwrap_or_default();
     match (blocks.iter().find(|block| block.tag().ends_with(label)), blocks.first()) {
@@ -48,6 +50,7 @@ pub fn wrap_pem(label: &str, der: &[u8]) -> String {
 
 /// The one element that fills `der`.
 pub fn parse(der: &[u8]) -> Result<AnyRef<'_>> {
+    check_length(der)?;
     AnyRef::from_der(der).map_err(damaged)
 }
 

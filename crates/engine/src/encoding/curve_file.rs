@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::text::read_bytes;
+use super::text::{check_length, read_bytes};
 use super::{asn1, curve_der, curve_json, decode_text};
 use crate::Curve;
 use crate::error::{Result, refuse};
@@ -33,6 +33,17 @@ impl Curve {
             .and_then(|bytes| decode(&bytes, entry, is_json))
             .map_err(|error| error.at(file.display()))
     }
+
+    /// Reads the contents of any file of [`Curve::from_file`] that holds one curve.
+    ///
+    /// ```
+    /// let toy = curvesmith::Curve::decode(b"format = 1\np = 17\na = 2\nb = 2\norder = 19")?;
+    /// assert_eq!(toy.cofactor(), Some(&1u32.into()));
+    /// # Ok::<(), curvesmith::Error>(())
+    /// ```
+    pub fn decode(contents: &[u8]) -> Result<Self> {
+        decode(contents, None, false)
+    }
 }
 
 fn split_entry(path: &Path) -> (&Path, Option<&str>) {
@@ -43,6 +54,7 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
 }
 
 fn decode(bytes: &[u8], entry: Option<&str>, is_json: bool) -> Result<Curve> {
+    check_length(bytes)?;
     let text = if asn1::is_der(bytes) { None } else { Some(decode_text(bytes)?) };
     match text {
         Some(text) if text.trim().is_empty() => refuse!("the file is empty"),

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::text::line_at;
+use super::text::{check_length, line_at};
 use super::{Radix, parse_integer};
 use crate::error::{Error, Result, refuse};
 use crate::{Curve, Form, Parameters, polynomial_from_exponents, spelling};
@@ -16,6 +16,7 @@ type Value<'a> = Spanned<DeValue<'a>>;
 impl Curve {
     /// Reads and validates a curve file.
     pub fn from_toml(text: &str) -> Result<Self> {
+        check_length(text.as_bytes())?;
         let source = Source(text.trim_start_matches('\u{feff}'));
         let table = source.parse()?;
         let Some(format) = table.get("format") else {

@@ -7,6 +7,15 @@ use std::path::Path;
 use crate::error::{Error, Result, refuse};
 
 const MAX_FILE_MIB: u64 = 64;
+const MAX_PARSED_MIB: usize = 1;
+
+/// A parser may take fifty times the memory of its input, and no curve, point or key is nearly this long.
+pub fn check_length(contents: &[u8]) -> Result<()> {
+    if contents.len() > MAX_PARSED_MIB << 20 {
+        refuse!("this is longer than the limit of {MAX_PARSED_MIB} MiB for a curve, a point or a key");
+    }
+    Ok(())
+}
 
 /// Reads a whole file of at most 64 MiB. The caller names it in any error.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {

@@ -3,6 +3,11 @@
 // Each unit takes its operands from one lane (a read port for each) and returns its result through one
 // write port; the package says which. A unit captures its operands in the cycle of its start, and
 // its result is valid in one known cycle, in which the microcode writes it.
+// begin if buffered
+//
+// The units lie far apart, so operands and results each rest for a cycle in a buffer on their way. A
+// unit starts a cycle after its operands are read, and a result lands a cycle after its write.
+// end if buffered
 module curvesmith_datapath (
     input  logic                                                    clk_i,
     input  logic                                                    rst_ni,
@@ -85,6 +90,7 @@ module curvesmith_datapath (
 
     curvesmith_pkg::issue_t issue;
     curvesmith_pkg::write_t due;
+    logic issued_q;  // if buffered
     logic start_q, due_q;
     logic [Bits-1:0] a, b, result, offered;
 
@@ -94,9 +100,15 @@ module curvesmith_datapath (
     assign offered = due_q ? result : '0;
 
     always_ff @(posedge clk_i or negedge rst_ni) begin
+      // begin unless buffered
       if (!rst_ni) start_q <= 1'b0;
       else if (wipe_i) start_q <= flush_i && u != 1;  // if protected
       else start_q <= decode_i && issue.unit == UnitBits'(u);
+      // end unless buffered
+      // begin if buffered
+      if (!rst_ni) {start_q, issued_q} <= '0;
+      else {start_q, issued_q} <= {issued_q, decode_i && issue.unit == UnitBits'(u)};
+      // end if buffered
     end
     always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u);  // unless protected
     always_ff @(posedge clk_i) due_q <= due.unit == UnitBits'(u) && !wipe_i;  // if protected
@@ -242,6 +254,20 @@ module curvesmith_datapath (
     assign write_data[p*Bits+:Bits] = g_merge[Units].data;
   end
 
+  // begin if buffered
+  logic [Operands*Lanes*Bits-1:0] stored;
+  logic [Ports-1:0] write_q;
+  logic [Ports*AddressBits-1:0] write_addresses_q;
+  logic [Ports*Bits-1:0] write_data_q;
+
+  always_ff @(posedge clk_i) begin
+    read_data         <= stored;
+    write_q           <= write;
+    write_addresses_q <= write_addresses;
+    write_data_q      <= write_data;
+  end
+
+  // end if buffered
   curvesmith_registers #(
       .Bits       (Bits),
       .Depth      (curvesmith_pkg::Registers),
@@ -251,11 +277,20 @@ module curvesmith_datapath (
       .Forwarding (curvesmith_pkg::Forwarding)
   ) u_registers (
       .clk_i,
+      // begin if buffered
+      .write_i          (write_q),
+      .write_addresses_i(write_addresses_q),
+      .read_addresses_i (read_addresses),
+      .write_data_i     (write_data_q),
+      .read_data_o      (stored)
+      // end if buffered
+      // begin unless buffered
       .write_i          (write),
       .write_addresses_i(write_addresses),
       .read_addresses_i (read_addresses),
       .write_data_i     (write_data),
       .misread_o        (misread),  // if protected
       .read_data_o      (read_data)
+      // end unless buffered
   );
 endmodule

@@ -26,10 +26,24 @@ module curvesmith_lane (
     assign addresses_o[i*AddressBits+:AddressBits] = base + AddressBits'(flags_i[operand.index*Stride+:Stride]);
   end
 
+  // begin unless buffered
   always_ff @(posedge clk_i) begin
     op_o     <= issue_i.op;
     source_o <= issue_i.source + SourceBits'(flags_i[issue_i.offset*Stride+:Stride]);
   end
+  // end unless buffered
+  // begin if buffered
+  // The operation waits a further cycle, as its operands do.
+  curvesmith_pkg::op_e op_q;
+  logic [SourceBits-1:0] source_q;
+
+  always_ff @(posedge clk_i) begin
+    op_q     <= issue_i.op;
+    source_q <= issue_i.source + SourceBits'(flags_i[issue_i.offset*Stride+:Stride]);
+    op_o     <= op_q;
+    source_o <= source_q;
+  end
+  // end if buffered
 
   logic unused_unit;
   assign unused_unit = ^issue_i.unit;

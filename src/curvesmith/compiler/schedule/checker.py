@@ -55,7 +55,7 @@ def check_schedule(
             seen = done
             if (result := instruction.result) is not None:
                 is_field = result.kind is Kind.FIELD
-                seen += (not machine.forwarding) if is_field else 2
+                seen += (not machine.forwarding) + machine.buffered if is_field else 2
                 writes[result].append(seen)
                 if unit.port is not None:
                     held[f"write port {unit.port}" if is_field else "the verdict port"].append(

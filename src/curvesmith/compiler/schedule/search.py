@@ -13,7 +13,7 @@ from curvesmith.compiler.machine import PRODUCTS, Machine, Opcode
 from curvesmith.compiler.schedule.listing import Priority, list_schedule, modulo_schedule
 from curvesmith.compiler.schedule.problem import Problem, Schedule
 from curvesmith.field import Field
-from curvesmith.program.block import Block, Variable
+from curvesmith.program.block import Block, Kind, Variable
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Setting:
             (unit.name, tuple(unit.timings.items()), unit.lane, unit.port) for unit in machine.units
         )
         work = block.nodes, tuple(block.assignments.items()), self.looped, self.pipelined, self.condition
-        registers = machine.representation, machine.forwarding, machine.headroom, self.bounds
+        registers = machine.representation, machine.settling(Kind.FIELD), machine.headroom, self.bounds
         return work, units, registers, tuple(machine.powers)
 
     def __eq__(self, other: object) -> bool:

@@ -9,15 +9,32 @@ from curvesmith.compiler.units.module import Module, Multiplier, Parameters, Vec
 from curvesmith.field import PrimeField
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Summing(Module):
+    """Ends with a modular sum, a word at a time. `pipelined`, that has a shorter path and two more cycles."""
+
+    pipelined: bool = False
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return "word_select", "mod_sum/pipelined" if self.pipelined else "mod_sum/direct"
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset(["pipelined sums"] * self.pipelined)
+
+    def _timing(self, busy: int) -> Timing:
+        return Timing(busy + 1 + 2 * self.pipelined, busy)
+
+
 @dataclass(frozen=True)
-class CarrySaveMultiplier(Multiplier):
+class CarrySaveMultiplier(_Summing, Multiplier):
     """Takes `digit` bits of one operand a cycle, then resolves the carries `word` bits a cycle."""
 
     field: PrimeField
     digit: int
     word: int
     kind = "carry_save"
-    parts = ("word_select", "mod_sum")
 
     @property
     def representation(self) -> Scaled:
@@ -30,11 +47,11 @@ class CarrySaveMultiplier(Multiplier):
     @property
     def timings(self) -> Mapping[Opcode, Timing]:
         busy = words(self.field.bits, self.digit) + words(self.field.bits, self.word)
-        return {Opcode.MULTIPLY: Timing(busy + 1, busy)}
+        return {Opcode.MULTIPLY: self._timing(busy)}
 
 
 @dataclass(frozen=True)
-class WordSerialAdder(Module):
+class WordSerialAdder(_Summing):
     """Adds `word` bits a cycle. `halving` costs a multiplexer, so it is built only where it is used."""
 
     field: PrimeField
@@ -42,7 +59,6 @@ class WordSerialAdder(Module):
     halving: bool = True
     role = "adder"
     kind = "word_serial"
-    parts = ("word_select", "mod_sum")
 
     @property
     def parameters(self) -> Parameters:
@@ -53,11 +69,11 @@ class WordSerialAdder(Module):
         busy = words(self.field.bits, self.word)
         opcodes = [Opcode.ADD, Opcode.SUBTRACT, Opcode.NEGATE, Opcode.COPY]
         opcodes += [Opcode.EQUAL, Opcode.IS_ZERO, Opcode.BELOW] + [Opcode.HALVE] * self.halving
-        return dict.fromkeys(opcodes, Timing(busy + 1, busy))
+        return dict.fromkeys(opcodes, self._timing(busy))
 
 
 @dataclass(frozen=True)
-class OrderAdder(Module):
+class OrderAdder(_Summing):
     """Adds modulo the order, `word` bits a cycle."""
 
     field: PrimeField
@@ -65,7 +81,6 @@ class OrderAdder(Module):
     order: int
     role = "order_adder"
     kind = "word_serial"
-    parts = ("word_select", "mod_sum")
 
     @property
     def parameters(self) -> Parameters:
@@ -74,7 +89,7 @@ class OrderAdder(Module):
     @property
     def timings(self) -> Mapping[Opcode, Timing]:
         busy = words(self.field.bits, self.word)
-        return {Opcode.ORDER_ADD: Timing(busy + 1, busy)}
+        return {Opcode.ORDER_ADD: self._timing(busy)}
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Processor:
     ports: int = 1
     forwarding: bool = False
     headroom: int = 0
+    buffered: bool = False
 
     def count(self, role: str) -> int:
         return sum(count for module, count in self.groups if module.role == role)
@@ -30,6 +31,8 @@ class Processor:
         }
         for module, count in self.groups:
             timings |= {f"{module.role}{index}": module.timings for index in range(count)}
+        if self.buffered:
+            timings = {name: _started_late(own) for name, own in timings.items()}
         lanes, ports = (self._share(count, list(timings.values())) for count in (self.lanes, self.ports))
         units = [Unit(*unit) for unit in zip(timings, timings.values(), lanes, ports, strict=True)]
         logic = Opcode.LOGIC, Opcode.REPORT, Opcode.IS_OPERATION, Opcode.IS_SEEDED
@@ -39,9 +42,8 @@ class Processor:
         powers = [
             power for module, _ in self.groups if isinstance(module, Squarer) for power in module.powers
         ]
-        return Machine(
-            tuple(units), code, max(lanes) + 1, max(ports) + 1, self.forwarding, powers, self.headroom
-        )
+        wiring = max(lanes) + 1, max(ports) + 1, self.forwarding
+        return Machine(tuple(units), code, *wiring, powers, self.headroom, self.buffered)
 
     @staticmethod
     def _share(count: int, units: Sequence[Mapping[Opcode, Timing]]) -> list[int]:
@@ -60,3 +62,11 @@ class Processor:
             chosen[index] = loads.index(min(loads))
             loads[chosen[index]] += load(index)
         return chosen
+
+
+def _started_late(timings: Mapping[Opcode, Timing]) -> Mapping[Opcode, Timing]:
+    """Behind a buffer, a unit starts a cycle after its issue. A recoding must wait for its scalar too."""
+    return {
+        opcode: Timing(timing.latency + 1, timing.interval + (opcode is Opcode.SET_SCALAR))
+        for opcode, timing in timings.items()
+    }

@@ -1,7 +1,5 @@
 """The keys of a sweep file, and the designs that it spans. docs/exploring.md explains each."""
 
-import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from itertools import product
 from math import prod
@@ -14,14 +12,22 @@ from pydantic import Field, ValidationError, field_validator
 import curvesmith
 from curvesmith.design import Design, load_design, presets
 from curvesmith.design.core import SAMPLES
-from curvesmith.design.model import Section
 from curvesmith.design.plugins import is_plugin
+from curvesmith.design.toml_file import (
+    FILE_KEYS,
+    Section,
+    Versioned,
+    beside,
+    explain,
+    flattened,
+    key_of,
+    read_toml,
+)
 from curvesmith.errors import InputError
 from curvesmith.flows.simulators import SIMULATORS
 from curvesmith.flows.targets import TARGETS
 from curvesmith.methods import METHODS
 
-FORMAT = 1
 MOST_DESIGNS = 100_000
 
 #: A design's dotted keys, each with the values to try.
@@ -29,7 +35,6 @@ Grid = dict[str, list[Any]]
 
 #: One value of these is itself a list.
 _LIST_KEYS = ("operations", "squarer.powers")
-_FILE_KEYS = re.compile(r"curve|method|recoder\.function|formulas\.\w+")
 
 
 class Limits(Section):
@@ -38,10 +43,9 @@ class Limits(Section):
     constant_time: bool = False
 
 
-class Sweep(Section):
+class Sweep(Versioned):
     """Every combination of each grid in `vary`, as changes to `design`."""
 
-    format: int = FORMAT
     design: str | None = None
     vary: list[Grid] = Field(min_length=1)
     limits: Limits = Limits()
@@ -52,13 +56,6 @@ class Sweep(Section):
     route: bool = False
     seeds: Annotated[int, Field(ge=1, le=100)] = 1
     timeout: Annotated[float, Field(gt=0, le=10**6)] = 3600.0
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, number: int) -> int:
-        if number != FORMAT:
-            raise ValueError(f"this release reads format {FORMAT}, not {number}; upgrade Curvesmith")
-        return number
 
     @field_validator("target")
     @classmethod
@@ -96,14 +93,7 @@ class Sweep(Section):
 
 def load_sweep(path: str | PathLike[str], options: Mapping[str, Any] | None = None) -> Sweep:
     """`options` replace the file's own top-level keys. Files that it names are found beside it."""
-    text = curvesmith.read_text(path)
-    try:
-        keys = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        # Quoting the line shows what an editor hides, such as a no-break space.
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text[-60:]
-        raise InputError(f"{path}: this is not valid TOML: {error}, in {line!r:.80}") from None
+    keys = read_toml(path)
     try:
         return checked_sweep(keys | dict(options or {}), Path(path).parent)
     except InputError as error:
@@ -121,10 +111,10 @@ def checked_sweep(keys: Mapping[str, Any], folder: Path) -> Sweep:
     if sweep.seeds > 1 and not sweep.route:
         raise InputError("seeds are the router's; ask for a route as well")
 
-    base = sweep.design if sweep.design in (None, *presets()) else _beside(folder, str(sweep.design))
+    base = sweep.design if sweep.design in (None, *presets()) else beside(folder, sweep.design)
     grids = [
         {
-            key: [_beside(folder, value) for value in values] if _FILE_KEYS.fullmatch(key) else values
+            key: [beside(folder, value) for value in values] if FILE_KEYS.fullmatch(key) else values
             for key, values in grid.items()
         }
         for grid in sweep.vary
@@ -138,26 +128,12 @@ def checked_sweep(keys: Mapping[str, Any], folder: Path) -> Sweep:
     return sweep
 
 
-def _axes(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
-    for name, values in table.items():
-        key = prefix + name
-        if isinstance(values, dict):
-            yield from _axes(values, f"{key}.")
-        elif values == []:
+def _axes(table: Mapping[str, Any]) -> Iterator[tuple[str, list[Any]]]:
+    for key, values in flattened(table):
+        if values == []:
             raise ValueError(f"{key} has no values; list some, or remove the key")
-        elif isinstance(values, list) and (key not in _LIST_KEYS or isinstance(values[0], list)):
-            yield key, values
-        else:
-            yield key, [values]
-
-
-def _beside(folder: Path, value: Any) -> Any:
-    """The value with its file made absolute, if it names one in the folder."""
-    try:
-        found = isinstance(value, str) and value and (folder / re.split(r":\w+$|#", value)[0]).exists()
-    except OSError:  # a name too long to be a file's
-        found = False
-    return str((folder / value).absolute()) if found else value
+        several = isinstance(values, list) and (key not in _LIST_KEYS or isinstance(values[0], list))
+        yield key, values if several else [values]
 
 
 def _one_of(name: str, choices: Mapping[str, object]) -> str:
@@ -172,17 +148,9 @@ def _no_such(name: str, choices: Mapping[str, object]) -> str:
 
 def _explain(error: ValidationError) -> str:
     first = min(error.errors(), key=lambda each: each["type"] == "missing")
-    key = ".".join(map(str, first["loc"]))
-    match first["type"]:
-        case "missing":
-            return "there is no [vary] section; add one, with lines such as multiplier.count = [1, 2, 4]"
-        case "extra_forbidden" if key in Design.model_fields:
-            return f"{key}: this is a key of a design; move it under [vary]"
-        case "extra_forbidden":
-            model = Limits if key.startswith("limits.") else Sweep
-            return f"{key}: {_no_such(str(first['loc'][-1]), model.model_fields)}"
-        case "value_error":
-            return f"{key}: {first['ctx']['error']}"
-        case "model_type":
-            return f"{key}: this is a section, with the keys {', '.join(Limits.model_fields)}"
-    return f"{key}: {first['msg'].replace('Input should', 'it must')}, not {first['input']!r:.60}"
+    key = key_of(first)
+    if first["type"] == "missing":
+        return "there is no [vary] section; add one, with lines such as multiplier.count = [1, 2, 4]"
+    if first["type"] == "extra_forbidden" and key in Design.model_fields:
+        return f"{key}: this is a key of a design; move it under [vary]"
+    return f"{key}: {explain(first, Sweep)}"

@@ -142,7 +142,7 @@ class _Cluster(Workers):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("a scheduler needs Dask; install curvesmith[dask]") from None
+            raise InputError("a scheduler needs Dask; install the package `distributed`") from None
         connect: Any = Client  # most of whose methods have no types
         self._address = address
         try:

@@ -3,6 +3,7 @@
 //
 // The result is valid ceil(Bits / Word) + 1 cycles after start_i, and the next start may come one
 // cycle before that.
+// The sum is a pipeline here, so the result comes two cycles later.  // if pipelined sums
 module curvesmith_adder #(
     parameter int Bits    = curvesmith_pkg::FieldBits,     // width of the modulus
     parameter int Word    = curvesmith_pkg::AdderWord,     // bits added in a cycle: the paper's L
@@ -21,6 +22,7 @@ module curvesmith_adder #(
   logic [Bits-1:0] a_q, b_q, sum, plain;
   logic [Bits:0] shifted;
   logic unary, wrapped, zero, below_q, below_due_q, halve_q, halve_due_q;
+  logic [1:0] below_line_q, halve_line_q;  // if pipelined sums
 
   assign unary = op_i == curvesmith_pkg::OpCopy || op_i == curvesmith_pkg::OpIsZero ||
                  op_i == curvesmith_pkg::OpHalve;
@@ -32,8 +34,10 @@ module curvesmith_adder #(
       below_q <= op_i == curvesmith_pkg::OpBelow;
       halve_q <= op_i == curvesmith_pkg::OpHalve;
     end
-    below_due_q <= below_q;
-    halve_due_q <= halve_q;
+    below_due_q <= below_q;  // unless pipelined sums
+    halve_due_q <= halve_q;  // unless pipelined sums
+    {below_due_q, below_line_q} <= {below_line_q, below_q};  // if pipelined sums
+    {halve_due_q, halve_line_q} <= {halve_line_q, halve_q};  // if pipelined sums
   end
 
   curvesmith_mod_sum #(

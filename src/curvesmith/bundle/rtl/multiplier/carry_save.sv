@@ -6,6 +6,7 @@
 //
 // The result is valid Steps + ceil(Bits / Word) + 1 cycles after start_i, and the next start may
 // come one cycle before that.
+// The final sum is a pipeline here, so the result comes two cycles later.  // if pipelined sums
 module curvesmith_multiplier #(
     parameter int Bits  = curvesmith_pkg::FieldBits,        // width of the modulus
     parameter int Digit = curvesmith_pkg::MultiplierDigit,  // bits of a in a cycle: the radix is 2^Digit

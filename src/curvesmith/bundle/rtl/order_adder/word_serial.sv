@@ -1,5 +1,6 @@
 // a + b, less the order of the generator if it is that much or more. The result is valid
 // ceil(Bits / Word) + 1 cycles after start_i.
+// The sum is a pipeline here, so the result comes two cycles later.  // if pipelined sums
 module curvesmith_order_adder #(
     parameter int Bits = curvesmith_pkg::FieldBits,      // at least the order's length
     parameter int Word = curvesmith_pkg::OrderAdderWord  // bits added in a cycle
