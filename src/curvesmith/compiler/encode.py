@@ -41,6 +41,7 @@ def encode(
     for word in words:
         word.fields["flow"] = {
             "pause": word.cycles - 1,
+            "waits": word.cycles > 1,
             "kind": word.flow,
             "condition": word.condition and allocation.address(word.condition),
             "target": word.target and word.target.address,

@@ -177,6 +177,7 @@ class Layout:
             "flow",
             [
                 ("pause", Number(sizes.pause), "idle cycles after this word"),
+                ("waits", Number(1), "whether there are any"),
                 ("kind", flow_kind, "what follows them"),
                 ("condition", flag, "the flag that a branch tests"),
                 ("target", Number(sizes.micro_address), "of a branch or call"),

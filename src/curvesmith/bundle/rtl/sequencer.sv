@@ -31,7 +31,7 @@ module curvesmith_sequencer (
 
   curvesmith_pkg::flow_t flow;
   logic [AddressBits-1:0] address, following_q;
-  logic [PauseBits-1:0] elapsed_q;
+  logic [PauseBits-1:0] left_q;  // of the pause, this cycle included
   logic [StackBits-1:0] stack_q;  // the innermost frame is in the low bits
   frame_t top, called, repeated;
   logic running_q, draining_q, condition, leave, fetch;
@@ -39,7 +39,8 @@ module curvesmith_sequencer (
   assign flow = word_o.flow;
   assign top = stack_q[FrameBits-1:0];
   assign condition = flags_i[flow.condition*curvesmith_pkg::FlagStride];
-  assign leave = running_q && elapsed_q == flow.pause;
+  // A block RAM's word comes late in its cycle, so one bit of it says whether there is a pause.
+  assign leave = decode_o ? !flow.waits : running_q && left_q == PauseBits'(1);
   assign fetch = start_i || (leave && flow.kind != curvesmith_pkg::FlowExit);
 
   always_comb begin
@@ -65,7 +66,7 @@ module curvesmith_sequencer (
   assign repeated = {top.repeats != RepeatBits'(1), top.repeats - 1'b1, top.entry, top.resume};
 
   always_ff @(posedge clk_i) begin
-    elapsed_q <= fetch ? '0 : elapsed_q + 1'b1;
+    left_q <= decode_o ? flow.pause : left_q - 1'b1;
     if (fetch) following_q <= address + 1'b1;
     if (leave && flow.kind == curvesmith_pkg::FlowCall) begin
       stack_q <= StackBits'({stack_q, called});
