@@ -1,4 +1,4 @@
-"""Simulates and routes the presets on an ECP5-85F, and prints a table for the manual. It takes an hour or two.
+"""Simulates and routes the presets on an ECP5-85F, and prints the table of docs/core-figures.md.
 
 python benches/cores.py [PRESET:CURVE ...]
 """

@@ -5,16 +5,27 @@ from pathlib import Path
 import pytest
 
 from curvesmith.errors import InputError
-from curvesmith.studies.explore import Limits, Row, Sweep, load_sweep
+from curvesmith.studies.explore import Limits, Row, Sweep, explore, load_sweep
 from curvesmith.studies.explore.rows import front
 from curvesmith.studies.explore.search import promising
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@pytest.mark.parametrize(("name", "size"), [("sweep", 60), ("sweep-500", 500), ("sweep-5000", 5000)])
+@pytest.mark.parametrize(
+    ("name", "size"), [("sweep", 60), ("sweep-dsp", 32), ("sweep-500", 500), ("sweep-5000", 5000)]
+)
 def test_the_examples(name, size):
     assert len({repr(point) for point in load_sweep(EXAMPLES / f"{name}.toml").points()}) == size
+
+
+def test_the_keys_of_a_tiled_multiplier_are_swept(write_sweep):
+    text = f"design = 'prime-fast'\nmeasure = 0\n[vary]\ncurve = '{EXAMPLES / 'study-24.toml'}'\n"
+    text += "multiplier.tile = 8\nmultiplier.dsps = [3, 24]\nmultiplier.fused = [false, true]"
+    rows = explore(load_sweep(write_sweep(text)), jobs=1).rows
+    assert [each.changes["multiplier.dsps"] for each in rows] == [24, 24, 3, 3]
+    assert len({(each.cycles, each.luts) for each in rows}) == 4
+    assert all(0 < each.modelled_dsps <= each.changes["multiplier.dsps"] for each in rows)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -125,7 +125,9 @@ class Bundle:
         return curvesmith.read_text(self.folder / "tb" / f"{self.manifest.name}_tb.sv")
 
 
-def open_bundle(folder: str | PathLike[str]) -> Bundle:
+def open_bundle(folder: Bundle | str | PathLike[str]) -> Bundle:
+    if isinstance(folder, Bundle):
+        return folder
     path = Path(folder) / MANIFEST
     if not path.is_file():
         raise InputError(

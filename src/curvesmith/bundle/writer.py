@@ -129,9 +129,7 @@ def _parameters(core: Core) -> Parameters:
 
     bits = core.curve.field_bits
     modulus = Vector((core.curve.polynomial or core.curve.p) % (1 << bits), bits)
-    firsts = accumulate(
-        (core.processor.count(role) for role in ROLES), initial=2
-    )  # the input-output unit is 1
+    firsts = accumulate(map(core.processor.count, ROLES), initial=2)  # the input-output unit is 1
     parameters: dict[str, int | Vector] = {
         "FieldBits": core.curve.field_bits,
         "RegisterBits": core.curve.field_bits + machine.headroom,

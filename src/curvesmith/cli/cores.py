@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curvesmith.cli.arguments import CURVE_HELP, METHOD_HELP
-from curvesmith.cli.explore import progress_bars
-from curvesmith.cli.output import AsJson, note, print_facts, print_json, print_table
+from curvesmith.cli.output import AsJson, note, print_facts, print_json, print_table, progress_bars
 from curvesmith.errors import InputError
 
 if TYPE_CHECKING:
@@ -58,7 +57,8 @@ def schedule(
     """Schedule a design, and show each block's levels, cycles and use of the units."""
     from curvesmith.compiler.machine import PRODUCTS
     from curvesmith.design import compile_design, load_design
-    from curvesmith.studies.gantt import check_format, draw_gantt
+    from curvesmith.studies.charts import check_format
+    from curvesmith.studies.gantt import draw_gantt
     from curvesmith.studies.schedules import block_reports, main_blocks
 
     if plot:

@@ -2,14 +2,12 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curvesmith.cli.output import AsJson, note, print_table
+from curvesmith.cli.output import AsJson, note, print_table, progress_bars
 
 if TYPE_CHECKING:
     from curvesmith.studies.explore import Exploration
@@ -68,29 +66,6 @@ def _note_problems(exploration: "Exploration") -> None:
             note(f"design {row.candidate.name}: {row.problem}")
     if exploration.rows and not exploration.pareto:
         note("no design is within the limits")
-
-
-@contextmanager
-def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar with the time left for each stage; or, in a log, a line at each tenth of the way."""
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    bars = progress.Progress("{task.description}", *columns, console=console, speed_estimate_period=3600)
-
-    def advance(stage: str, done: int, total: int) -> None:
-        if not done:
-            bars.add_task(stage, total=total)
-        task = bars.tasks[-1]
-        bars.update(task.id, completed=done)
-        if not console.is_terminal and 10 * done // total != 10 * (done - 1) // total:
-            left = f", about {task.time_remaining:,.0f} s left" if task.time_remaining else ""
-            note(f"{stage}: {done:,} of {total:,}{left}")
-
-    with bars if console.is_terminal else nullcontext():
-        yield advance
 
 
 def register(app: typer.Typer) -> None:

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 import typer
@@ -42,3 +43,26 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
             for cell, width, right in zip(row, widths, numeric, strict=True)
         )
         print("  ".join(line).rstrip())
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar with the time left for each stage; or, in a log, a line at each tenth of the way."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    bars = progress.Progress("{task.description}", *columns, console=console, speed_estimate_period=3600)
+
+    def advance(stage: str, done: int, total: int) -> None:
+        if not done:
+            bars.add_task(stage, total=total)
+        task = bars.tasks[-1]
+        bars.update(task.id, completed=done)
+        if not console.is_terminal and 10 * done // total != 10 * (done - 1) // total:
+            left = f", about {task.time_remaining:,.0f} s left" if task.time_remaining else ""
+            note(f"{stage}: {done:,} of {total:,}{left}")
+
+    with bars if console.is_terminal else nullcontext():
+        yield advance

@@ -24,7 +24,7 @@ def leakage(
     as_json: AsJson = False,
 ) -> None:
     """Test whether a core's time or its register toggles depend on the scalar. This is a model of power."""
-    from curvesmith.studies.gantt import check_format
+    from curvesmith.studies.charts import check_format
     from curvesmith.studies.leakage import THRESHOLD, draw_leakage, measure_leakage
 
     if plot:

@@ -53,7 +53,7 @@ def simulate(
     netlist: bool = False,
 ) -> Simulation:
     """With `netlist`, the core is synthesised first. Builds are cached, so only the first run waits."""
-    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    bundle = open_bundle(bundle)
     if netlist:
         bundle = Netlist(bundle.folder, bundle.manifest)
     if simulator not in SIMULATORS:

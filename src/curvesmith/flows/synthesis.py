@@ -51,7 +51,7 @@ def synthesise(
     `place` stops a route after placement, so that the clock rate rests on estimated wires.
     """
     route |= place
-    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    bundle = open_bundle(bundle)
     if target not in TARGETS:
         similar = curvesmith.nearest(target, TARGETS) or list(TARGETS)
         raise InputError(f"there is no target '{target}'; try {', '.join(similar)}")
@@ -127,7 +127,7 @@ def _route(options: list[str], work: Path) -> dict[str, Any]:
     if not rates:
         raise ToolError("nextpnr found no clock in the core")
     paths = json.loads((work / "report.json").read_text("utf-8"))["critical_paths"]
-    steps = next((path["path"] for path in paths if path["from"] == path["to"]), [])
+    steps: list[Any] = next((path["path"] for path in paths if path["from"] == path["to"]), [])
     return {
         "fmax_mhz": float(rates[-1]),
         "critical_path": [

@@ -9,7 +9,7 @@ from curvesmith.field import Field
 from curvesmith.formulas.assumptions import Assumptions
 from curvesmith.formulas.expressions import Ring, V
 from curvesmith.formulas.specimens import large_curve
-from curvesmith.formulas.syntax import Document, Relation
+from curvesmith.formulas.syntax import Document, Relation, split_lines
 
 
 class Algorithm(ABC):
@@ -48,7 +48,7 @@ class Algorithm(ABC):
     @property
     def standalone_text(self) -> str:
         """The text, with the lines that its folder or its caller supplied, so that it loads anywhere."""
-        lines = self.text.splitlines()
+        lines = split_lines(self.text)
         return "\n".join([*lines, *(line for line in self._identity() if line not in lines), ""])
 
     def _identity(self) -> list[str]:

@@ -21,6 +21,11 @@ _ASSIGNMENT = re.compile(r"\s*\w+\s*=")
 _COMMENT = re.compile(r"(^|\s)#.*")
 
 
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this ends no line, and so no comment, at a form feed or the like."""
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).removesuffix("\n").split("\n")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The fix for an unknown word."""
     choices = list(choices)
@@ -106,7 +111,7 @@ class Document:
         self.lines: list[Line] = []
         self.body = Section(Line(name, 1, "", "", 0))
         self.sections: list[Section] = []
-        for number, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
+        for number, raw in enumerate(split_lines(text), 1):
             content = _COMMENT.sub("", raw).rstrip()
             if not (first := _KEYWORD.match(content)):
                 continue

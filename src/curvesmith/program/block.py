@@ -120,7 +120,7 @@ class Op(Enum):
     MULTIPLY_SUM = auto()  # (a + c)·b
     MULTIPLY_DIFFERENCE = auto()  # (a − c)·b
     REDUCE = auto()  # from below 2p to below p
-    BELOW = auto()
+    BELOW = auto()  # as LESS, but of field elements, which the bounds must show to be reduced
 
 
 _FIELD, _FLAG = Kind.FIELD, Kind.FLAG

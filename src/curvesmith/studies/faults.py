@@ -35,7 +35,7 @@ def inject_faults(
     bundle: Bundle | str | PathLike[str], *, runs: int = 1000, operation: str = "kp", seed: int = 0
 ) -> Campaign:
     """Every stored bit and every cycle of the job is as likely as any other."""
-    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    bundle = open_bundle(bundle)
     random, cycles = Random(seed), bundle.manifest.operation_cycles.get(operation, 1)
     trials = [
         Trial(vector, flip=(random.randint(1, cycles), random.getrandbits(48)))

@@ -8,16 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import copysign, sqrt
 from os import PathLike
-from pathlib import Path
 from random import Random
 
 from curvesmith.bundle import Bundle, open_bundle
 from curvesmith.design import compile_design, load_design
 from curvesmith.design.vectors import random_vectors
 from curvesmith.errors import CheckError, InputError
-from curvesmith.files import replacing
 from curvesmith.flows.probing import Entropy, Trial, probe
-from curvesmith.studies.gantt import check_format, rendered
+from curvesmith.studies.charts import write_chart
 
 THRESHOLD = 4.5
 #: Stands for the infinite t of two groups that differ and have no spread.
@@ -55,7 +53,7 @@ def measure_leakage(
     bundle: Bundle | str | PathLike[str], *, traces: int = 10_000, constant_bits: bool = False, seed: int = 0
 ) -> Leakage:
     """Two sets of `traces` kP each, on one point. With `constant_bits`, the random source is stuck."""
-    bundle = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
+    bundle = open_bundle(bundle)
     if "kp" not in bundle.manifest.operations:
         raise InputError('the leakage test runs kP; add "kp" to the design\'s operations')
     if traces < 4:
@@ -101,7 +99,6 @@ def draw_leakage(leakage: Leakage, path: str | PathLike[str]) -> None:
     """Where there are many cycles, each point is the largest |t| of its neighbours."""
     import altair as alt
 
-    check_format(path)
     stride = -(-len(leakage.window) // _MOST_POINTS)
     rows = [
         {
@@ -129,5 +126,4 @@ def draw_leakage(leakage: Leakage, path: str | PathLike[str]) -> None:
         subtitle=f"{len(leakage.leaking_cycles):,} cycles pass {THRESHOLD} in both; a job takes {timing}",
     )
     chart = (lines + limits).properties(width=760, height=260, title=title)
-    with replacing(Path(path)) as draft:
-        draft.write_bytes(rendered(chart.to_dict(), Path(path).suffix.lower()))
+    write_chart(chart.to_dict(), path)

@@ -25,12 +25,12 @@ _WEIGHTS: Mapping[str, float] = {
     "digit_serial array": 0.71,
     "xor": 1.3,
     "polynomial": 1.3,
-    # These are judged from the RTL, and not fitted.
+    # These are judged from the RTL, and held against the presets' areas where there are any.
     "tiled": 4.0,
     "tiled array": 1.1,
     "lazy": 3.0,
     "karatsuba": 2.0,
-    "karatsuba array": 0.7,
+    "karatsuba array": 0.9,
     "normal_basis": 3.0,
     "normal_basis array": 0.4,
     "rotator": 25.0,

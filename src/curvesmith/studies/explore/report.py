@@ -14,11 +14,12 @@ import jinja2
 from curvesmith.errors import InputError
 from curvesmith.files import MARK, check_replaceable, replacing
 from curvesmith.flows.cache import keep, recall
+from curvesmith.studies.charts import rendered
 from curvesmith.studies.explore import tables
 from curvesmith.studies.explore.plot import pareto_plot
 from curvesmith.studies.explore.rows import Exploration
 from curvesmith.studies.explore.stages import versions
-from curvesmith.studies.gantt import block_chart, rendered
+from curvesmith.studies.gantt import block_chart
 
 _FILES = (
     "designs.json",

@@ -165,5 +165,5 @@ def _bundle(part: Part, folder: Path) -> Bundle:
     if part.unit:
         name = bundle.manifest.name
         shell = f"`define {part.unit.upper()}\n" + _SHELL.read_text(encoding="utf-8")
-        (folder / "rtl" / f"{name}_core.sv").write_text(shell.replace("curvesmith_", f"{name}_"))
+        (folder / "rtl" / f"{name}_core.sv").write_text(shell.replace("curvesmith_", f"{name}_"), "utf-8")
     return bundle

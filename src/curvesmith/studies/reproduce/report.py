@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from curvesmith.files import MARK, check_replaceable, draft_beside, replacing, writing
-from curvesmith.studies.gantt import rendered
+from curvesmith.studies.charts import rendered
 from curvesmith.studies.reproduce.findings import TOLERANCE, Findings, Plot, Row
 
 MARKDOWN, CSV, JSON = "report.md", "rows.csv", "rows.json"
