@@ -70,7 +70,8 @@ def read_lines(stream: BinaryIO) -> Generator[str, None, None]:
         for line in iter(lambda: text.readline(MAX_LINE + 1), ""):
             yield line.lstrip("\ufeff")
     finally:
-        text.detach().detach()
+        if not stream.closed:  # it is the caller's, and the wrappers would close it
+            text.detach().detach()
 
 
 def read_rows(lines: Iterable[str]) -> Iterator[Row]:

@@ -101,7 +101,7 @@ def test_a_full_disk_is_named(bundle, tmp_path, arguments):
     done = command(
         *words, cwd=tmp_path, stdin="5\n", preexec_fn=full_after(64), env=changed(CURVESMITH_CACHE=".")
     )
-    assert "File too large" in refusal(done)
+    assert "file too large" in refusal(done).lower()
     assert (done.stdout, list(tmp_path.iterdir())) == ("", [])
 
 

@@ -1,5 +1,7 @@
 """Batch and vector files, as people type them, spreadsheets save them and NIST publishes them."""
 
+import io
+
 import pytest
 
 import curvesmith
@@ -10,6 +12,7 @@ from curvesmith.design.vectors import expected, is_right
 from curvesmith.errors import InputError
 from curvesmith.flows import simulate
 from curvesmith.flows.vector_files import parse_vectors, read_vectors
+from curvesmith.table import read_lines
 from rig import TOYS, need, quick_core
 
 TOY = TOYS["prime"]
@@ -59,6 +62,16 @@ def test_both_readers_refuse(text, message):
         parse_vectors(text, TOY.curve)
     with pytest.raises(InputError, match=message):
         list(mul_lines(TOY.curve, text.splitlines()))
+
+
+def test_a_stream_may_be_closed_before_or_after_its_lines():
+    first, second = io.BytesIO(b"1\n2\n"), io.BytesIO(b"1\n2\n")
+    early, late = read_lines(first), read_lines(second)
+    assert next(early) == next(late) == "1\n"
+    first.close()
+    early.close()
+    late.close()
+    assert not second.closed
 
 
 EVERY = ["kp", "validate", "ecdh", "sign", "verify"]
