@@ -8,10 +8,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from curvesmith.bundle import build
+from curvesmith.errors import ToolError
+from curvesmith.flows import synthesise
 from rig import TOYS, command, quick_core
 
 pytestmark = pytest.mark.xdist_group("machine")
@@ -103,6 +106,14 @@ def test_a_full_disk_is_named(bundle, tmp_path, arguments):
     )
     assert "file too large" in refusal(done).lower()
     assert (done.stdout, list(tmp_path.iterdir())) == ("", [])
+
+
+def test_what_a_tool_writes_as_the_disk_fills_is_not_used_or_kept(bundle, tmp_path, monkeypatch):
+    monkeypatch.setenv("CURVESMITH_CACHE", str(tmp_path))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(ToolError, match="the disk filled while yosys worked"):
+        synthesise(bundle, "ecp5")
+    assert not list(tmp_path.iterdir())
 
 
 def test_output_to_a_full_disk():

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ from pathlib import Path
 from curvesmith.errors import ToolError
 
 _SECONDS: ContextVar[float | None] = ContextVar("seconds", default=None)
+_FULL_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Tool:
             except PackageNotFoundError:
                 raise ToolError(f"{self.name} is needed, and was not found; {self.advice}") from None
         option = "-V" if self.name in ("yosys", "iverilog") else "--version"
-        return self.run([option], Path()).strip().partition("\n")[0]
+        return self.run([option], Path(tempfile.gettempdir())).strip().partition("\n")[0]
 
     def run(self, arguments: Sequence[str], folder: Path, *, log: str | None = None) -> str:
         """The tool's output. `log` is a file in which it explains a failure better."""
@@ -84,7 +86,7 @@ def execute(
     command: Sequence[str], folder: Path, name: str = "the simulator"
 ) -> subprocess.CompletedProcess[str]:
     try:
-        return subprocess.run(
+        done = subprocess.run(
             command,
             cwd=folder,
             stdin=subprocess.DEVNULL,
@@ -99,6 +101,10 @@ def execute(
         raise ToolError(f"{name} was stopped at the time limit of {_SECONDS.get():g} s") from None
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
+    # Yosys and Icarus cut a file short in silence when the disk fills.
+    if shutil.disk_usage(folder).free < _FULL_BYTES:
+        raise ToolError(f"the disk filled while {name} worked in {folder}; free some space, or set $TMPDIR")
+    return done
 
 
 def lay_out(sources: Mapping[str, str], folder: Path) -> list[str]:
