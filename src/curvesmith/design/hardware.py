@@ -29,6 +29,10 @@ from curvesmith.program.tau import TauDigits
 
 Groups = list[tuple[Module, int]]
 
+# A fold with more bits of adders than the first gets carry chains no longer than the second. With chains
+# of 128 bits, nextpnr finds no route for P-384's.
+_LARGE_FOLD, _SHORT_CHAIN = 2000, 68
+
 
 def processor(design: Design, program: Program, *, halving: bool = True) -> Processor:
     """Without `halving`, the prime adders are built with no shifter to the right."""
@@ -81,8 +85,11 @@ def _prime_units(design: Design, field: PrimeField, halving: bool) -> Groups:
 
 def _tiled(wanted: MultiplierDesign, field: PrimeField) -> TiledMultiplier:
     """The fastest within the budget of DSP blocks, and of those the smallest."""
-    bits = field.bits + wanted.headroom
-    folding = None if wanted.reduction == "montgomery" else plan_folding(field.p, 2 * bits, wanted.word)
+    bits, word = field.bits + wanted.headroom, wanted.word
+    folding = None if wanted.reduction == "montgomery" else plan_folding(field.p, 2 * bits, word)
+    if folding and folding.adder_bits > _LARGE_FOLD:
+        word = min(word, _SHORT_CHAIN)
+        folding = plan_folding(field.p, 2 * bits, word)
     if wanted.reduction == "folding" and not folding:
         raise InputError(
             "this prime is not a power of two less a few other powers of two, so shifts and adds cannot "
@@ -90,7 +97,7 @@ def _tiled(wanted: MultiplierDesign, field: PrimeField) -> TiledMultiplier:
         )
     tile = min(wanted.tile, bits - 1)
     shapes = (
-        TiledMultiplier(field, wanted.headroom, tile, rows, passes, wanted.word, folding, wanted.fused)
+        TiledMultiplier(field, wanted.headroom, tile, rows, passes, word, folding, wanted.fused)
         for rows in range(1, min(wanted.rows, (bits - 1) // tile) + 1)
         for passes in range(1, words(bits + wanted.headroom, tile) + 2)
     )
