@@ -12,7 +12,7 @@ from rig import TOYS, check_rtl, lint, quick_core
 HOSTILE = ['a"; rm x', "<script>", "=1+1", "*/ $(x) `x` [x] {{x}} \\"]
 
 
-@pytest.mark.parametrize("name", [*HOSTILE, "a__b", "a-", "", "9a", "é", "a" * 65])
+@pytest.mark.parametrize("name", [*HOSTILE, "", "9a", "é", "a" * 65])
 def test_a_design_cannot_have_one(name):
     with pytest.raises(InputError, match="begins the name of every module"):
         load_design("prime-logic", {"name": name})

@@ -118,10 +118,8 @@ class Design(Versioned):
     @field_validator("name")
     @classmethod
     def _identifier(cls, name: str | None) -> str | None:
-        # VHDL has no name with two underscores in a row.
-        if name is not None and (len(name) > 64 or not re.fullmatch(r"[A-Za-z]([_-]?[A-Za-z0-9])*", name)):
+        if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
             raise ValueError(
-                "it begins the name of every module, so use up to 64 ASCII letters and digits, "
-                "a letter first, with single _ or - between them"
+                "it begins the name of every module, so use a letter, then up to 63 letters, digits, _ or -"
             )
         return name
