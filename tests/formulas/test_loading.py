@@ -73,7 +73,8 @@ def test_refusals(call, message):
 
 def test_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text(encoding="utf-8")
-    *_, example, refusal = re.findall(r"(?ms)^```\w*\n(.*?)^```", manual)
+    (example,) = re.findall(r"(?ms)^```text\n(.*?)^```", manual)
+    (refusal,) = re.findall(r"(?ms)^    (mine: .*?)\n\n", manual)
     assert parse(example, "example").exceptions == set()
     with pytest.raises(CheckError) as error:
         parse(example.replace("8 YY^2", "4 YY^2"), "mine")
