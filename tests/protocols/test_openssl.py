@@ -63,7 +63,7 @@ def test_a_curve_by_its_numbers_and_by_its_name(name, folder):
     if in_catalogue(name):
         assert curvesmith.curve(name) == curvesmith.curve("named.pem") == curve
         return
-    with pytest.raises(InputError, match="withdrawn curve.*-param_enc explicit"):
+    with pytest.raises(InputError, match=r"withdrawn curve.*-param_enc explicit"):
         curvesmith.curve(name)
     if name not in OAKLEY:
         with pytest.raises(InputError, match="no catalogue curve has the OID"):
