@@ -31,6 +31,8 @@ LIMITS = {
     "dotted key": ("schedule f", lambda: "a." * 100_000 + "a = 1", "16 parts"),
     "curve file": ("curves f", lambda: '{"a": [' + "0," * 30 * MIB + "0]}", "1 MiB"),
     "key file": ("sign --key f f", lambda: "-----BEGIN PRIVATE KEY-----\n" + "A\n" * 30 * MIB, "1 MiB"),
+    "point file": ("mul --curve P-256 --scalar 1 --point @f", lambda: "1," * 30 * MIB, "1 MiB"),
+    "public key file": ("verify --key f --signature f f", lambda: "1\n" * 30 * MIB, "1 MiB"),
     "batch line": ("mul --curve P-256 --batch /dev/zero", str, "32768 characters"),
     "file": ("curves /dev/zero", str, "64 MiB"),
 }

@@ -3,6 +3,7 @@
 
 use num_bigint::{BigInt, Sign};
 
+use super::text::MAX_PARSED_MIB;
 use crate::MAX_SCALAR_BITS;
 use crate::error::{Result, refuse};
 
@@ -26,6 +27,9 @@ pub enum Radix {
 /// }
 /// ```
 pub fn parse_integer(text: &str, bare: Radix) -> Result<BigInt> {
+    if text.len() > MAX_PARSED_MIB << 20 {
+        refuse!("the text is over {MAX_PARSED_MIB} MiB; an integer has a limit of {MAX_SCALAR_BITS} bits");
+    }
     let trimmed = text.trim_start_matches('\u{feff}').trim();
     let (sign, unsigned) = match trimmed.strip_prefix(['-', '−']) {
         Some(rest) => (Sign::Minus, rest.trim_start()),

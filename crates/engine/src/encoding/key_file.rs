@@ -4,6 +4,7 @@ use num_bigint::Sign;
 use zeroize::Zeroizing;
 
 use super::asn1::{self, Der};
+use super::text::check_length;
 use super::{Radix, decode_text, key_der, parse_hex_bytes, parse_integer};
 use crate::error::{Error, Result, refuse};
 
@@ -17,6 +18,7 @@ pub enum PrivateContents {
 }
 
 pub fn open_private(bytes: &[u8]) -> Result<PrivateContents> {
+    check_length(bytes)?;
     if asn1::is_sequence(bytes) || bytes.windows(3).take(5).any(|start| start == SEC1_VERSION) {
         return Ok(PrivateContents::Der(bytes.to_vec().into()));
     }
@@ -39,6 +41,7 @@ pub fn open_private(bytes: &[u8]) -> Result<PrivateContents> {
 
 /// The DER of a public key, if the bytes are that or its PEM.
 pub fn open_public(bytes: &[u8]) -> Result<Option<Der>> {
+    check_length(bytes)?;
     if asn1::is_sequence(bytes) {
         return Ok(Some(bytes.to_vec().into()));
     }

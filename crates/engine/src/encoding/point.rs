@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::integer::parse_hex_bytes;
+use super::text::check_length;
 use super::{Radix, asn1, decode_text, key_der, parse_integer};
 use crate::error::{Error, Result, refuse};
 use crate::{Curve, Point};
@@ -102,6 +103,7 @@ impl Curve {
 
     /// Reads the contents of a file: an encoded point, a DER public key, or any text of [`Curve::parse_point`].
     pub fn decode_point(&self, bytes: &[u8]) -> Result<Point> {
+        check_length(bytes)?;
         match bytes {
             _ if self.is_little_endian(bytes) => self.point_from_little_endian(bytes),
             [] | [1..=7, ..] => self.point_from_bytes(bytes),

@@ -1,5 +1,6 @@
 //! Text files, however an editor saved them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -7,7 +8,7 @@ use std::path::Path;
 use crate::error::{Error, Result, refuse};
 
 const MAX_FILE_MIB: u64 = 64;
-const MAX_PARSED_MIB: usize = 1;
+pub const MAX_PARSED_MIB: usize = 1;
 
 /// A parser may take fifty times the memory of its input, and no curve, point or key is nearly this long.
 pub fn check_length(contents: &[u8]) -> Result<()> {
@@ -40,12 +41,12 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
+    let text: Cow<str> = match bytes {
         // Without a mark, UTF-16 shows by the zero half of its first character.
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?.into(),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes)?.into(),
         _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
+            Ok(text) => text.into(),
             Err(error) => {
                 let line = line_at(bytes, error.valid_up_to());
                 refuse!("line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8");
@@ -55,7 +56,8 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
     if text.contains('\0') {
         refuse!("this is binary data, not UTF-8 or UTF-16 text; save it as UTF-8");
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
