@@ -15,6 +15,7 @@ from curvesmith.studies.schedules import block_reports
 from rig import check_cavp, check_rtl, lint, quick_core
 
 full = pytest.mark.full
+K163_CYCLES = {"al-somani": 1616, "koblitz-fast": 1200, "binary-ladder": 1800}
 
 
 def check_hazards(core, bundle):
@@ -38,30 +39,35 @@ def test_al_somani_meets_the_papers_cycles(digit, latency, papers):
     assert core.cycles.mean - core.cycles.spent["checks"] <= papers
 
 
-@pytest.mark.parametrize(
-    ("preset", "limit"),
-    [pytest.param("al-somani", 1616, marks=full), ("koblitz-fast", 1200), ("binary-ladder", 1800)],
-)
+@pytest.mark.parametrize(("preset", "limit"), K163_CYCLES.items())
 def test_presets_on_k163(tmp_path, preset, limit):
     core = compile_design(load_design(preset, {"scheduler.effort": "list"}))
     bundle = build(core, tmp_path)
     assert core.cycles.mean <= limit
     lint(tmp_path, "-f", "files.f")
+    check_cavp(core, bundle, 1, "icarus")
+
+
+@full
+@pytest.mark.parametrize("preset", K163_CYCLES)
+def test_hazards_and_all_of_nists_answers_on_k163(tmp_path, preset):
+    core = compile_design(load_design(preset, {"scheduler.effort": "list"}))
+    bundle = build(core, tmp_path)
     check_hazards(core, bundle)
     check_cavp(core, bundle, 25, "verilator")
 
 
+@full
 @pytest.mark.parametrize(
     ("name", "preset", "changes"),
     [
-        ("K-163", "al-somani", {}),
         (
             "B-233",
             "binary-ladder",
             {"multiplier__kind": "digit-serial", "multiplier__digit": 59, "multiplier__count": 2},
         ),
-        *(pytest.param(f"K-{m}", "koblitz-fast", {}, marks=full) for m in (233, 283, 409, 571)),
-        *(pytest.param(f"B-{m}", "binary-ladder", {}, marks=full) for m in (163, 233, 283)),
+        *((f"K-{m}", "koblitz-fast", {}) for m in (233, 283, 409, 571)),
+        *((f"B-{m}", "binary-ladder", {}) for m in (163, 233, 283)),
     ],
 )
 def test_cavp_shared_secrets(tmp_path, name, preset, changes):

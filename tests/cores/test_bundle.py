@@ -195,6 +195,7 @@ def test_synthesis(bundle, target):
     assert (area.dsps, area.fmax_mhz) == (0, None)
 
 
+@pytest.mark.full
 def test_route(bundle):
     done = command(
         "synth", bundle.folder, "--target", "ecp5", "--route", "--device", "LFE5U-25F", "--freq", 50, "--json"

@@ -94,9 +94,10 @@ def test_an_unknown_operation_is_refused_by_the_core(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("preset", "limit"), [("alkhatib-edwards", 330_000), ("alkhatib-binary-edwards", 480_000)]
 )
-def test_alkhatibs_presets(tmp_path, preset, limit):
+@pytest.mark.parametrize("jobs", [1, pytest.param(None, marks=full, id="all")])
+def test_alkhatibs_presets(tmp_path, preset, limit, jobs):
     core = compile_design(load_design(preset, {"scheduler.effort": "quick"}))
-    check_rtl(core, build(core, tmp_path), standard_vectors(core.curve))
+    check_rtl(core, build(core, tmp_path), standard_vectors(core.curve)[:jobs])
     assert core.cycles.mean <= limit
 
 

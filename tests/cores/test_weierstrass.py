@@ -15,6 +15,8 @@ from curvesmith.studies.schedules import block_reports
 from rig import check_against_oracle, check_cavp, check_rtl, hazards, quick_core
 
 full = pytest.mark.full
+#: The model takes every hazard; the RTL takes one in `stride`.
+strides = pytest.mark.parametrize("stride", [8, pytest.param(1, marks=full)])
 
 
 @pytest.fixture(scope="module")
@@ -24,11 +26,13 @@ def p256(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("p256")
-def test_prime_logic_takes_the_same_cycles_on_every_hazard(p256):
+@strides
+def test_prime_logic_takes_the_same_cycles_on_every_hazard(p256, stride):
     core, bundle = p256
     jobs = hazards(core.curve)
     check_against_oracle(core, jobs)
-    (cycles,) = {run.cycles for run in check_rtl(core, bundle, jobs).runs}
+    check_rtl(core, bundle, jobs[::stride])
+    (cycles,) = {core.run(job).cycles for job in jobs}
     assert cycles <= 260_000
 
 
@@ -58,14 +62,15 @@ def test_prime_logic_fits_the_papers_device(p256):
     assert area.dsps == 0
 
 
-def test_tawalbeh_has_the_papers_levels(tmp_path):
+@strides
+def test_tawalbeh_has_the_papers_levels(tmp_path, stride):
     core = compile_design(load_design("tawalbeh", {"scheduler.effort": "list"}))
     levels = {report.name: report.levels for report in block_reports(core)}
     assert (levels["doubling"], levels["addition"]) == (3, 4)
     assert core.cycles.mean <= 480_000
     jobs = hazards(core.curve)
     check_against_oracle(core, jobs)
-    check_rtl(core, build(core, tmp_path), jobs)
+    check_rtl(core, build(core, tmp_path), jobs[::stride])
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,6 @@ def test_prime_logic_on_other_curves(tmp_path, name, limit):
 @pytest.mark.parametrize(
     ("name", "cases"),
     [
-        ("P-192", 1),
         ("P-521", 1),
         *(pytest.param(name, 25, marks=full) for name in published.NIST_PRIME_CURVES),
     ],
