@@ -2,9 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
 from curvesmith.errors import InputError
 from curvesmith.flows.tools import NEXTPNR, NEXTPNR_ICE40, Tool
+
+
+class Site(NamedTuple):
+    """Of a DSP block: its tile, and nextpnr's name for it."""
+
+    x: int
+    y: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -12,7 +22,7 @@ class Device:
     """`name` is nextpnr's, and `title` the maker's. `frequency` is the router's usual goal, in MHz.
 
     `synthesis` has further options for Yosys. `logic_cell` is nextpnr's type for a LUT with its flip-flop,
-    where the family's size is given in those.
+    where the family's size is given in those. With `dsp_sites`, the DSP blocks get a floorplan.
     """
 
     router: Tool
@@ -23,6 +33,8 @@ class Device:
     speed: int | None = None
     synthesis: tuple[str, ...] = ()
     logic_cell: str | None = None
+    placer: str = "heap"
+    dsp_sites: tuple[Site, ...] = ()
 
     @property
     def options(self) -> list[str]:
@@ -54,9 +66,20 @@ def ecp5_device(name: str) -> tuple[str, int]:
     return family + size, speed
 
 
+#: The columns and the rows of an ECP5's DSP tiles, as nextpnr numbers them. The 12F is the 25F's die.
+_ECP5_DSPS = {
+    "85k": ((4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114), (10, 34, 58)),
+    "45k": ((4, 13, 22, 31, 42, 51, 60, 69, 78), (22, 46)),
+    **dict.fromkeys(("12k", "25k"), ((4, 13, 22, 33, 42, 51, 60), (13,))),
+}
+
+
 def ecp5(name: str | None) -> Device:
     size, speed = ecp5_device(name or "85k")
-    return Device(NEXTPNR, size, f"ECP5-{size}, speed {speed}", "CABGA381", 150.0, speed)
+    places = product(*_ECP5_DSPS[size[-3:]], (0, 1, 4, 5))
+    sites = tuple(Site(x + at, y, f"X{x + at}/Y{y}/MULT18_{at}") for x, y, at in places)
+    title = f"ECP5-{size}, speed {speed}"
+    return Device(NEXTPNR, size, title, "CABGA381", 150.0, speed, placer="static", dsp_sites=sites)
 
 
 #: For each iCE40, a package that it comes in. Only the UltraPlus has DSP blocks.

@@ -9,6 +9,7 @@ from typing import Any
 from curvesmith.bundle.tops import CLOCK, RESET, Top
 from curvesmith.errors import ToolError
 from curvesmith.flows.devices import Device
+from curvesmith.flows.floorplan import fix_dsp_blocks
 
 NETLIST = "netlist.json"
 _LOG, _REPORT = "nextpnr.log", "report.json"
@@ -44,8 +45,9 @@ def untimed_dsps(module: str, work: Path) -> int:
     return sum(cell["type"] == "SB_MAC16" and not is_registered(cell["parameters"]) for cell in cells)
 
 
-def route(device: Device, options: Sequence[str], work: Path) -> dict[str, Any]:
-    """The clock rate and the critical path."""
+def route(device: Device, core: str, options: Sequence[str], work: Path) -> dict[str, Any]:
+    """The clock rate and the critical path. `core` is the module inside the wrapper."""
+    fix_dsp_blocks(work / NETLIST, core, device.dsp_sites)
     try:
         _run(device, [*options, "--timing-allow-fail", "--report", _REPORT], work)
     except ToolError:

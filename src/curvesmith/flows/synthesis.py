@@ -88,7 +88,8 @@ def synthesise(
     if part and (route or part.logic_cell):
         tools.append(part.router.version)
     if part and route:
-        options = ["--freq", str(frequency or part.frequency), "--seed", str(seed), *["--no-route"] * place]
+        options = ["--placer", part.placer, "--freq", str(frequency or part.frequency), "--seed", str(seed)]
+        options += ["--no-route"] * place
 
     def measure(work: Path) -> dict[str, Any]:
         cells = _cells(bundle, top, command, work, route, has_netlist=len(tools) > 1)
@@ -97,7 +98,11 @@ def synthesise(
             facts["logic_cells"] = routing.packed_cells(part, top.module, work)
             facts["untimed_dsps"] = routing.untimed_dsps(top.module, work)
         if part and route:
-            facts |= {"device": part.name, "speed": part.speed, **routing.route(part, options, work)}
+            facts |= {
+                "device": part.name,
+                "speed": part.speed,
+                **routing.route(part, top.module, options, work),
+            }
         return facts
 
     ingredients = [bundle.rtl, top.module, command, family.costs, tools]
