@@ -50,6 +50,14 @@ def test_one_trace_breaks_the_first_releases_protection():
     changes = [each for each in profile.readings if each.target == "change of digit"]
     assert len(changes) == 3 and all(each.leaks for each in changes) and profile.recovered > 5
     assert all(place.line.block == "ladder step" for place in profile.places["change of digit"])
+    assert profile.horizontal is None and "build the bundle again" in found.omitted[0]
+
+
+@pytest.mark.parametrize("operation", ["kp", pytest.param("sign", marks=full)])
+def test_the_horizontal_attack_gives_a_plain_cores_scalars(plain, operation):
+    found = assess_leakage(plain, operation, traces=0, profiling=10, inputs=[Inputs.RANDOM], places=0)
+    pursuit = found.profiles[0].horizontal
+    assert pursuit.leaks and pursuit.recovered > pursuit.attacked // 2
 
 
 def test_only_cycles_that_hold_a_fixed_result_are_excluded(plain, tmp_path):

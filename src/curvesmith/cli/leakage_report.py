@@ -47,6 +47,7 @@ def _comparison(found: Comparison) -> dict[str, object]:
 def _profile(found: Profile) -> dict[str, object]:
     counts = ("inputs", "profiled", "attacked", "steps", "recovered")
     return {name: getattr(found, name) for name in counts} | {
+        "horizontal": found.horizontal and vars(found.horizontal),
         "readings": [vars(each) for each in found.readings],
         "places": {target: [*map(_place, places)] for target, places in found.places.items()},
     }
@@ -89,6 +90,8 @@ def _profile_text(found: Profile) -> Iterator[str]:
     for each in found.readings:
         share = f"{each.accuracy:.1%} right, against {each.constant_guess:.1%} for a constant guess"
         yield f"  {each.target}, {each.classifier}: {'LEAKS: ' * each.leaks}{share}"
+    if pursuit := found.horizontal:
+        yield f"  horizontal template attack: {'LEAKS: ' * pursuit.leaks}{pursuit.summary}"
     for target, places in found.places.items():
         yield f"  where the {target} shows:"
         yield from _places_text(places)

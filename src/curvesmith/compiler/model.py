@@ -2,9 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple, NoReturn
+from math import inf
+from typing import NamedTuple, NoReturn, Self
 
 from curvesmith.compiler.decoding import Step, address_of, decoded
 from curvesmith.compiler.encode import Microcode
@@ -54,6 +56,16 @@ class Inputs(NamedTuple):
     operands: Mapping[str, int]
 
 
+class Transfer(NamedTuple):
+    """A unit's two operands; or its result, and the value which that overwrites."""
+
+    cycle: int
+    unit: int
+    is_result: bool
+    first: int
+    second: int
+
+
 class Model:
     """Raises CheckError where the hardware would compute nonsense: a busy unit, or a missing result."""
 
@@ -67,6 +79,12 @@ class Model:
         self.arithmetic = lru_cache(maxsize=16)(partial(_arithmetic, machine))
         self.words = [microcode.layout.word.unpack(word) for word in microcode.words]
 
+    def with_least_products(self) -> Self:
+        """A copy whose products are fully reduced, as the hardware's nearly always are."""
+        other = copy(self)
+        other.arithmetic = lru_cache(maxsize=16)(partial(_arithmetic, self.machine, least=True))
+        return other
+
     @cached_property
     def steps(self) -> Sequence[Step]:
         return [decoded(word, self.machine) for word in self.words]
@@ -79,11 +97,11 @@ class Model:
 
     def run_group(self, jobs: Sequence[Inputs], operation: int = 0) -> list[Run]:
         """One run for each of the machine's interleaved jobs."""
-        return _Execution(self, jobs, operation).run()
+        return Execution(self, jobs, operation).run()
 
     def multiplier_cycles(self, job: Inputs, operation: int = 0) -> float:
         """The cycles of a run in which one of the field's multipliers can take no other work, on average."""
-        execution = _Execution(self, [job] * self.machine.jobs, operation)
+        execution = Execution(self, [job] * self.machine.jobs, operation)
         execution.run()
         multipliers = self.machine.able[Opcode.MULTIPLY]
         issues = ((count, each) for at, count in execution.visits.items() for each in self.steps[at].issues)
@@ -93,7 +111,7 @@ class Model:
 
 
 def _arithmetic(
-    machine: Machine, modulus: int | None, wired: bool = False
+    machine: Machine, modulus: int | None, wired: bool = False, least: bool = False
 ) -> Mapping[Opcode, Callable[[int, int], int]]:
     """That of the units which are `wired` to the modulus, or else of the shared ones once it is set."""
     if modulus is not None:
@@ -119,12 +137,14 @@ def _arithmetic(
         Opcode.INVERT: lambda a, _: code.encode(plain[Op.INVERT](code.decode(a))),
         Opcode.DIVIDE: lambda a, b: field.multiply(b, plain[Op.INVERT](a)),
         Opcode.TEST_BIT: lambda a, position: a >> position & 1,
-        **(_lazy_arithmetic(field, machine) if machine.headroom else {}),
+        **(_lazy_arithmetic(field, machine, least) if machine.headroom else {}),
     }
 
 
-def _lazy_arithmetic(field: Field, machine: Machine) -> Mapping[Opcode, Callable[[int, int], int]]:
-    """The hardware may return either of two numbers for a product. Here, odd ones get the larger."""
+def _lazy_arithmetic(
+    field: Field, machine: Machine, least: bool
+) -> Mapping[Opcode, Callable[[int, int], int]]:
+    """Hardware may return either of two numbers for a product. Odd ones get the larger, unless `least`."""
     p, size = field.size, 1 << machine.bits + machine.headroom
     limit, offset, times = p << machine.headroom, OFFSET * p, machine.representation.multiply
 
@@ -132,7 +152,7 @@ def _lazy_arithmetic(field: Field, machine: Machine) -> Mapping[Opcode, Callable
         if (a > limit or b > limit) and (a >> machine.bits or b >= 2 * p):
             raise CheckError("a multiplier is given an operand that is too large for it")
         product = times(a, b)
-        return product + product % 2 * p
+        return product if least else product + product % 2 * p
 
     return {
         Opcode.MULTIPLY: multiply,
@@ -155,10 +175,18 @@ class _Job:
         self.digits = model.program.digits.cursor(ports, blinder)
         self.outcome = Outcome(Status.OK)
 
+    def fork(self) -> Self:
+        other = copy(self)
+        other.digits = copy(self.digits)
+        return other
 
-class _Execution:
+
+class Execution:
+    """One run of the model. If `transfers` is a list, it gets each issue's operands and each result."""
+
     def __init__(self, model: Model, jobs: Sequence[Inputs], operation: int) -> None:
         self.visits: dict[int, int] = {}  # to each word, in the order of the first
+        self.transfers: list[Transfer] | None = None
         self._model = model
         self._operation = operation
         self._machine = model.machine
@@ -167,28 +195,36 @@ class _Execution:
         self._loop: list[int] = []
         self._registers = [0] * (1 << model.microcode.layout.sizes.address)
         self._flags = [0] * (1 << model.microcode.layout.sizes.flag_address)
+        self._register_writes: _Writes = deque()
         self._flag_writes: _Writes = deque()
         self._results: list[dict[int, int]] = [{} for _ in model.machine.units]  # by the cycle when due
         self._free = [0] * len(model.machine.units)
-        self._cycle = 0
+        self._stack: list[list[int]] = []  # repeats, entry, resume
+        self._address = self._cycle = 0
+        self._stepping: str | None = None
 
-    def run(self) -> list[Run]:
-        """Every build waits for this loop, so it handles the common instructions without a call."""
+    def run(self, until: float = inf) -> list[Run]:
+        """Gives no runs if it pauses, before the first word in cycle `until` or later.
+
+        Every build waits for this loop, so it handles the common instructions without a call.
+        """
         steps, blocks, visits = self._model.steps, self._model.microcode.blocks, self.visits
         registers, flags, results, free = self._registers, self._flags, self._results, self._free
-        register_writes: _Writes = deque()
-        flag_writes, settling = self._flag_writes, self._machine.settling(Kind.FIELD)
-        stack: list[list[int]] = []  # repeats, entry, resume
-        address, cycle, stepping = 0, 0, None
-        while True:
+        register_writes, flag_writes, transfers = self._register_writes, self._flag_writes, self.transfers
+        stack, settling = self._stack, self._machine.settling(Kind.FIELD)
+        address, cycle, stepping = self._address, self._cycle, self._stepping
+        while cycle < until:
             writes, issues, control, comparison, pause, flow = steps[address]
-            visits[address], self._cycle = visits.get(address, 0) + 1, cycle
+            visits[address], self._address, self._cycle = visits.get(address, 0) + 1, address, cycle
             while flag_writes and flag_writes[0][0] <= cycle:
                 _, place, flags[place] = flag_writes.popleft()
             for unit, place, index in writes:
                 if cycle not in results[unit]:
                     self._refuse(unit, "has no result in cycle {}")
-                register_writes.append((cycle + settling, place + flags[index], results[unit].pop(cycle)))
+                place, value = place + flags[index], results[unit].pop(cycle)
+                register_writes.append((cycle + settling, place, value))
+                if transfers is not None:
+                    transfers.append(Transfer(cycle, unit, True, value, registers[place]))
             while register_writes and register_writes[0][0] <= cycle:
                 _, place, registers[place] = register_writes.popleft()
             for unit, opcode, latency, interval, first, second, is_plain, fields in issues:
@@ -200,6 +236,8 @@ class _Execution:
                 result = self._arithmetic[opcode](a, b) if is_plain else self._issue(fields, a, b)
                 if result is not None:
                     results[unit][cycle + latency] = result
+                if transfers is not None:
+                    transfers.append(Transfer(cycle, unit, False, a, b))
             if control:
                 self._control(control)
                 if control["op"] is Opcode.NEXT_DIGIT:
@@ -228,6 +266,21 @@ class _Execution:
                     address = stack[-1][1] if stack[-1][0] >= 0 else stack.pop()[2]
                 case Flow.EXIT:
                     return self._ending(cycle)
+        self._address, self._cycle, self._stepping = address, cycle, stepping
+        return []
+
+    def fork(self) -> Self:
+        """A copy that goes on by itself from a pause."""
+        other = copy(self)
+        for name in ("visits", "_loop", "_registers", "_flags", "_register_writes", "_flag_writes", "_free"):
+            setattr(other, name, copy(getattr(self, name)))
+        other._results, other._stack = [*map(copy, self._results)], [*map(copy, self._stack)]
+        other._jobs = [job.fork() for job in self._jobs]
+        return other
+
+    def _told(self, value: int) -> int:
+        """What an instruction finds that reads a digit, or tests a bit."""
+        return value
 
     def _ending(self, cycle: int) -> list[Run]:
         spent: Counter[str] = Counter()
@@ -250,7 +303,8 @@ class _Execution:
             count = (issue["source"] + self._flags[issue["offset"]]) % (
                 1 << self._model.microcode.layout.sizes.source
             )
-            return arithmetic[opcode](a ^ b if opcode is Opcode.FROBENIUS_OF_SUM else a, count)
+            value = arithmetic[opcode](a ^ b if opcode is Opcode.FROBENIUS_OF_SUM else a, count)
+            return self._told(value) if opcode is Opcode.TEST_BIT else value
         if opcode in arithmetic:
             return arithmetic[opcode](a, b)
         if opcode is Opcode.READ_ROM:
@@ -280,7 +334,7 @@ class _Execution:
             total = self._flags[control["a"]] + self._flags[control["b"]] + immediate
             self._write_flag(control["result"], total % (1 << self._model.microcode.layout.sizes.index))
         elif opcode is Opcode.DIGIT:
-            self._write_flag(control["result"], job.digits.read(DigitField(immediate)))
+            self._write_flag(control["result"], self._told(job.digits.read(DigitField(immediate))))
         elif opcode is Opcode.NEXT_DIGIT:
             for each in self._jobs:
                 each.digits.advance()

@@ -98,6 +98,8 @@ def assess_leakage(
         except VariableTime:
             omitted.append("the steps of different jobs do not line up, so no classifier was trained")
             break
+    if not all(each.horizontal for each in profiles):
+        omitted.append("the horizontal attack needs this release's microcode; build the bundle again")
     if not (comparisons or profiles):
         raise InputError(f"nothing was tested: {'; '.join(omitted) or 'both numbers of traces are 0'}")
     return Assessment(subject.operation, comparisons, timings, profiles, omitted)

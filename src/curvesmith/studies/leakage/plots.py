@@ -86,14 +86,13 @@ def _profile(found: Profile) -> list[Chart]:
         }
         for each in found.readings
     ]
+    notes = [f"{found.summary}; the mark is {100 * MARGIN:g} points above the best constant guess"]
+    notes += [f"horizontal template attack: {found.horizontal.summary}"] if found.horizontal else []
     y = {"field": "name", "type": "nominal", "title": None, "sort": None}
     x = {"title": "steps read right (%)", "scale": {"domain": [0, 100]}}
     scale = {"domain": ["leaks", "passes"], "range": ["#c44e52", "#4c78a8"]}
     colour = {"field": "verdict", "type": "nominal", "title": None, "scale": scale}
-    title = {
-        "text": f"Single-trace analysis, with {found.inputs} inputs",
-        "subtitle": f"{found.summary}; the mark is {100 * MARGIN:g} points above the best constant guess",
-    }
+    title = {"text": f"Single-trace analysis, with {found.inputs} inputs", "subtitle": notes}
     bars = [
         _layer(rows, {"type": "bar"}, x=_field("right", **x), y=y, color=colour),
         _layer(rows, {"type": "tick", "color": "black", "thickness": 2}, x=_field("limit", **x), y=y),

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from curvesmith.flows.course import LAG
 from curvesmith.studies.choices import Inputs
+from curvesmith.studies.leakage.horizontal import Pursuit, pursue
 from curvesmith.studies.leakage.moments import FALSE_ALARM, Floats, Moments
 from curvesmith.studies.leakage.places import Place, stacked_details, strongest_stores
 from curvesmith.studies.leakage.traces import STREAM, Traces, labelled_traces
@@ -55,6 +56,7 @@ class Profile:
     """`recovered` counts the attacked jobs whose scalar some classifier gave whole, from one trace.
 
     `t[target]` compares its two halves in each of the `offsets`, which are cycles from a step's start.
+    `horizontal` is the template attack on the same traces, if the bundle's microcode could be modelled.
     """
 
     inputs: Inputs
@@ -66,10 +68,11 @@ class Profile:
     offsets: range
     t: Mapping[str, Floats]
     places: Mapping[str, Sequence[Place]]
+    horizontal: Pursuit | None = None
 
     @property
     def leaks(self) -> bool:
-        return any(each.leaks for each in self.readings)
+        return any(each.leaks for each in (*self.readings, self.horizontal) if each)
 
     @property
     def summary(self) -> str:
@@ -123,8 +126,9 @@ def profile(
         offsets,
         {target: each[0] for target, each in t.items()},
         {},
+        pursue(subject, batches[0], held),
     )
-    if not (found.leaks and places):
+    if not (places and any(each.leaks for each in readings)):
         return found
     return replace(found, places=_located(subject, batches[0], offsets, halves, t, places))
 
