@@ -52,6 +52,7 @@ def advised(source, changes):
         ("prime-small", "adder.word", 128, "no effect"),
         ("prime-small", "adder.word", 136, None),
         ("prime-small", "multiplier.tile", 24, "lower the clock rate"),
+        ("prime-fastest", "multiplier.tile", 24, "lower the clock rate"),
         ("prime-small", "registers.memory", "block", "lower the clock rate"),
         ("prime-logic", "registers.memory", "block", None),
         ("prime-logic", "multiplier.digit", 16, "lower the clock rate: .* 16 rows"),

@@ -214,8 +214,9 @@ def _area_text(core: "Core") -> str:
     from curvesmith.design.area import estimated_areas
 
     areas = estimated_areas(core)
-    luts = " or ".join(f"{areas[target].luts:,} on {target}" for target in ("xc7", "ecp5"))
-    return f"{areas['xc7'].dsps or 'no'} DSP blocks; LUTs about {luts} (estimated)"
+    xc7, ecp5 = areas["xc7"], areas["ecp5"]
+    dsps = f"{xc7.dsps or 'no'} DSP blocks" + f" on xc7 or {ecp5.dsps} on ecp5" * (xc7.dsps != ecp5.dsps)
+    return f"{dsps}; LUTs about {xc7.luts:,} on xc7 or {ecp5.luts:,} on ecp5 (estimated)"
 
 
 def _cycle_facts(core: "Core") -> dict[str, object]:

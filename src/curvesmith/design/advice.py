@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any
 
 from curvesmith.compiler.units.processor import Processor
-from curvesmith.compiler.units.tiled import TiledMultiplier
+from curvesmith.compiler.units.tiled import DspMultiplier, TiledMultiplier
 from curvesmith.design.core import Core
 from curvesmith.design.hardware import processor
 from curvesmith.design.loading import load_design, presets
@@ -92,6 +92,7 @@ def _slow(core: Core, key: str) -> str | None:
     table, name = key.split(".")
     value, tiled = getattr(getattr(design, table), name), next(_tiled(core.processor), None)
     kinds = {module.kind for module, _ in core.processor.groups}
+    tiles = [module.tile for module, _ in core.processor.groups if isinstance(module, DspMultiplier)]
     if name == "word" and (chain := min(value, bits)) > _LONGEST_CHAIN:
         cause = f"it allows carry chains of {chain} bits, and the presets' have at most 136"
     elif key in ("multiplier.rows", "multiplier.dsps") and tiled and tiled.digit > _LONGEST_CHAIN:
@@ -100,7 +101,7 @@ def _slow(core: Core, key: str) -> str | None:
         cause = (
             f'a cycle passes through {rows} rows of adders; use multiplier.kind = "tiled" for fewer cycles'
         )
-    elif key == "multiplier.tile" and tiled and tiled.tile > _WIDEST_TILE:
+    elif key == "multiplier.tile" and max(tiles, default=0) > _WIDEST_TILE:
         cause = f"a DSP block multiplies {_WIDEST_TILE} bits, so a tile needs a sum of several"
     elif key == "multiplier.long_tile" and tiled and tiled.column > _LONGEST_TILE:
         cause = f"no DSP block multiplies more than {_LONGEST_TILE} bits, so a tile needs a sum of several"
