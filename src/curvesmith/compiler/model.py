@@ -278,7 +278,7 @@ class Execution:
         other._jobs = [job.fork() for job in self._jobs]
         return other
 
-    def _told(self, value: int) -> int:
+    def _told(self, opcode: Opcode, value: int) -> int:
         """What an instruction finds that reads a digit, or tests a bit."""
         return value
 
@@ -304,7 +304,7 @@ class Execution:
                 1 << self._model.microcode.layout.sizes.source
             )
             value = arithmetic[opcode](a ^ b if opcode is Opcode.FROBENIUS_OF_SUM else a, count)
-            return self._told(value) if opcode is Opcode.TEST_BIT else value
+            return self._told(opcode, value) if opcode is Opcode.TEST_BIT else value
         if opcode in arithmetic:
             return arithmetic[opcode](a, b)
         if opcode is Opcode.READ_ROM:
@@ -334,7 +334,7 @@ class Execution:
             total = self._flags[control["a"]] + self._flags[control["b"]] + immediate
             self._write_flag(control["result"], total % (1 << self._model.microcode.layout.sizes.index))
         elif opcode is Opcode.DIGIT:
-            self._write_flag(control["result"], self._told(job.digits.read(DigitField(immediate))))
+            self._write_flag(control["result"], self._told(opcode, job.digits.read(DigitField(immediate))))
         elif opcode is Opcode.NEXT_DIGIT:
             for each in self._jobs:
                 each.digits.advance()
