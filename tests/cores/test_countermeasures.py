@@ -1,26 +1,32 @@
 """A protected core under the evaluation that breaks a plain one: power analysis, faults and safe errors."""
 
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import curvesmith
 from curvesmith.bundle import build
 from curvesmith.studies.choices import Inputs, Target
 from curvesmith.studies.faults import Effect, inject_faults
-from curvesmith.studies.leakage import assess_leakage
+from curvesmith.studies.leakage import assess_leakage, export_traces
 from curvesmith.studies.safe_errors import find_safe_errors
 from rig import quick_core
 
 pytestmark = pytest.mark.xdist_group("countermeasures")
 full = pytest.mark.full
 
-STUDY = curvesmith.curve(Path(__file__).parents[2] / "examples" / "study-24.toml")
+STUDY, STUDY_EDWARDS = (
+    curvesmith.curve(Path(__file__).parents[2] / "examples" / f"{name}.toml")
+    for name in ("study-24", "study-24-edwards")
+)
 EDWARDS = curvesmith.Curve.edwards(32749, 32748, 40, generator=(27554, 24899), order=4111)
 
 DESIGNS = {
     "ECDSA": (STUDY, {"operations": ["kp", "ecdh", "sign", "verify"], "protocols__comb": 32}),
     "EdDSA": (EDWARDS, {"operations": ["kp", "eddsa_sign"], "protocols__comb": 32}),
+    "special form": (STUDY_EDWARDS, {"operations": ["eddsa_sign"], "protocols__comb": 32}),
     "window": (STUDY, {"method": "window", "width": 2}),
     "buffered": (STUDY, {"registers__buffered": True}),
 }
@@ -56,6 +62,25 @@ def test_only_live_masks_pass_the_t_tests(bundles, design, operation):
 
 
 @full
+def test_the_last_digit_of_an_eddsa_nonce_is_blinded(bundles, tmp_path):
+    """A multiple of the whole group's order would leave the nonce's lowest three bits as they are."""
+    export_traces(bundles("special form"), tmp_path / "traces.npz", "eddsa_commit", traces=64)
+    with np.load(tmp_path / "traces.npz") as file:
+        changes = {
+            (int(each, 16) - row[-1]) % 8
+            for each, row in zip(file["secret_nonce"], file["digits"], strict=True)
+        }
+    assert len(changes) == 8
+
+
+def test_no_choice_follows_a_load_at_once(bundles):
+    """The loaded number would be stored as the chosen one replaces it, and show if a dead register is equal."""
+    lines = (bundles("ECDSA").folder / "microcode.txt").read_text().splitlines()
+    before = [line for line, after in pairwise(lines) if "= choose" in after]
+    assert before and not any("= load" in line and "wait" not in line for line in before)
+
+
+@full
 def test_a_point_with_a_zero_coordinate_tells_nothing(bundles):
     inputs = [Inputs.ZERO, Inputs.ZERO_MULTIPLE]
     found = assess_leakage(bundles("ECDSA"), "kp", traces=512, profiling=0, inputs=inputs, places=0)
@@ -70,6 +95,15 @@ def test_one_trace_gives_the_scalar_only_with_stuck_masks(bundles, design, opera
         assess_leakage(bundles(design), operation, constant_bits=each, **options).profiles for each in (0, 1)
     )
     assert not live.leaks and live.recovered == 0 and stuck.recovered > stuck.attacked // 2
+    assert live.horizontal.recovered == 0 and stuck.horizontal.recovered > stuck.horizontal.attacked // 2
+
+
+@full
+def test_the_size_of_a_difference_does_not_show_a_digits_sign(bundles):
+    """Outside Montgomery form, the random factor is shorter than a product."""
+    found = assess_leakage(bundles("special form"), "eddsa_commit", traces=0, inputs=[Inputs.RANDOM])
+    signs = [each for each in found.profiles[0].readings if each.target == "sign of digit"]
+    assert len(signs) == 3 and all(each.advantage < 0.03 for each in signs)
 
 
 @pytest.mark.parametrize(("design", "operation"), [*SECRET, pytest.param("ECDSA", "verify", marks=full)])

@@ -123,7 +123,6 @@ def test_auto_is_resolved_in_a_design_that_was_not_loaded(tmp_path):
     [
         ("prime-fastest", {"method": "glv"}, "P-256 is not one"),
         ("prime-fastest", {"curve": "secp256k1", "width": 3}, "its width is even"),
-        ("prime-fastest", {"curve": "Curve25519", "method": "buckets"}, "fails on these inputs"),
         ("prime-fastest", {"multiplier.dsps": 119}, "needs 120 DSP blocks"),
         ("prime-fastest", {"curve": "brainpoolP256r1", "multiplier.reduction": "folding"}, "shifts and adds"),
         ("prime-fastest", {"curve": "brainpoolP256r1", "multiplier.tile": 8}, "too small"),

@@ -2,7 +2,7 @@
 
 As in Anagreh's split, the doublings form a chain of their own, which waits for no addition. Each odd digit
 adds the chain's point, or its negative, to the bucket of its magnitude, and the buckets are weighted at the
-end (Yao, 1976). The formulas are complete, so no sum is exceptional.
+end (Yao, 1976). The formulas are complete, so no sum in the subgroup is exceptional.
 
 Method `glv` halves the chain on a curve with an endomorphism φ. Every second digit then belongs to the
 other half of the scalar, and adds φ of the chain's point.
@@ -12,13 +12,12 @@ from dataclasses import replace
 
 from curvesmith import Curve
 from curvesmith.errors import InputError
-from curvesmith.formulas import Case
 from curvesmith.language import arranged
 from curvesmith.language.endomorphism import endomorphism, reduced_basis
-from curvesmith.methods.group import Group, choose_group, select, unhandled
+from curvesmith.methods.group import Group, complete_group, is_void, select
 from curvesmith.methods.job import Job
 from curvesmith.methods.multiples import Multiples, checked_width
-from curvesmith.program.block import DigitField, Kind, Op, Variable
+from curvesmith.program.block import DigitField, Kind, Op, Status, Variable
 from curvesmith.program.regular import OddDigits, SplitDigits
 from curvesmith.program.structure import Body, Program, Repeat
 
@@ -59,8 +58,7 @@ def glv_program(job: Job) -> Program:
 
 
 def _program(job: Job, digits: OddDigits, beta: int | None = None) -> Program:
-    handled = frozenset({Case.ORDER_TWO} if job.has_odd_order else ())
-    group = choose_group(job, lambda formula: unhandled(formula, handled))
+    group, may_fail = complete_group(job)
     if beta is not None and group.system.name == "homogeneous" and "doubling" not in job.sources:
         group = replace(group, doubling=arranged.homogeneous("doubling", 0, job.curve.p) or group.doubling)
     buckets, chain = Multiples(group, digits.entries), group.variables("Q")
@@ -90,11 +88,11 @@ def _program(job: Job, digits: OddDigits, beta: int | None = None) -> Program:
     buckets.store(bucket, group.add(buckets.at(bucket), group.negated_if(negative, addend)))
 
     loop = Repeat(digits.count, (step.build(),))
-    body = (*job.checks(), start.build(), loop, *_weighted(group, buckets, digits.entries))
+    body = (*job.checks(), start.build(), loop, *_weighted(group, buckets, digits.entries, may_fail))
     return Program(job.field, digits, {"kp": body}, constant_time=True)
 
 
-def _weighted(group: Group, buckets: Multiples, entries: int) -> Body:
+def _weighted(group: Group, buckets: Multiples, entries: int, may_fail: bool) -> Body:
     """Releases Σ (2i + 1)·B[i], as 2·Σ i·B[i] + Σ B[i]. Running sums give both, side by side."""
     job, plain, weighted = group.job, group.variables("sum"), group.variables("weighted sum")
 
@@ -110,5 +108,8 @@ def _weighted(group: Group, buckets: Multiples, entries: int) -> Body:
     step[_BUCKET] = step.emit(Op.ADD_INDEX, step[_BUCKET], attribute=-1)
 
     end = job.block("result")
-    group.release(group.add(group.double(end.read(weighted)), end.read(plain)))
+    result = group.add(group.double(end.read(weighted)), end.read(plain))
+    if may_fail:
+        job.refuse(Status.NOT_IN_SUBGROUP, is_void(result))
+    group.release(result)
     return first.build(), *[Repeat(entries - 2, (step.build(),))] * (entries > 2), end.build()

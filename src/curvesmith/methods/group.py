@@ -21,6 +21,11 @@ def select(flag: Value, if_set: Sequence[Value], if_clear: Sequence[Value]) -> P
     return tuple(flag.select(a, b) for a, b in zip(if_set, if_clear, strict=True))
 
 
+def is_void(point: Point) -> Value:
+    """All zeros, which is no point."""
+    return point[0].builder.all_of(each.is_zero() for each in point)
+
+
 def unhandled(formula: Formula, handled: frozenset[Case], *, affine_addend: bool = False) -> str | None:
     """Why a method that deals with the `handled` exceptions cannot use the formula, if it cannot."""
     if formula.affine_inputs - ({2} if affine_addend else set()):
@@ -72,6 +77,27 @@ class Group:
 
     def release(self, point: Point) -> None:
         self.job.release(self.affine(point))
+
+
+def complete_group(job: Job) -> tuple[Group, bool]:
+    """Formulas with no exception in the subgroup, and whether they may fail on a point outside it.
+
+    A subgroup of odd order holds no point of order two. Outside it, a formula that then gives all zeros keeps
+    giving them, and the core can refuse the point.
+    """
+
+    def objection(formula: Formula) -> str | None:
+        harmless = formula.exceptions if job.has_odd_order else formula.fails_to_zero
+        return unhandled(formula, harmless & {Case.ORDER_TWO})
+
+    group = choose_group(job, objection)
+    may_fail = not job.has_odd_order and bool(group.addition.exceptions | group.doubling.exceptions)
+    if may_fail and not (job.curve.order or 0) % 2:
+        raise InputError(
+            f"method '{job.method}' needs a subgroup of odd order, and {job.curve.name} declares none; "
+            "give the curve's order, or use method 'ladder'"
+        )
+    return group, may_fail
 
 
 def choose_group(

@@ -1,8 +1,6 @@
 """Signed fixed windows, in constant time: w doublings and one complete addition for each digit."""
 
-from curvesmith.errors import InputError
-from curvesmith.formulas import Case
-from curvesmith.methods.group import choose_group, unhandled
+from curvesmith.methods.group import complete_group, is_void
 from curvesmith.methods.job import Job
 from curvesmith.methods.multiples import Multiples, checked_width
 from curvesmith.program.block import DigitField, Status
@@ -13,23 +11,7 @@ from curvesmith.program.structure import Program, Repeat, Statement
 def program(job: Job) -> Program:
     width = checked_width(job)
     digits = FixedDigits(job.curve.scalar_bits, width, signed=True)
-    # A subgroup of odd order holds no point of order two. Outside it, a formula that then gives all
-    # zeros keeps giving them, and the core can refuse the point.
-    odd_subgroup = (job.curve.order or 0) % 2 == 1
-    group = choose_group(
-        job,
-        lambda formula: unhandled(
-            formula,
-            frozenset({Case.ORDER_TWO})
-            & (formula.exceptions if job.has_odd_order else formula.fails_to_zero),
-        ),
-    )
-    may_fail = not job.has_odd_order and bool(group.addition.exceptions | group.doubling.exceptions)
-    if may_fail and not odd_subgroup:
-        raise InputError(
-            f"method 'window' needs a subgroup of odd order, and {job.curve.name} declares none; "
-            "give the curve's order, or use method 'ladder'"
-        )
+    group, may_fail = complete_group(job)
     multiples, total = Multiples(group, digits.entries), group.variables("Q")
 
     block = job.block("table start")
@@ -59,7 +41,7 @@ def program(job: Job) -> Program:
 
     end = job.block("result")
     if may_fail:
-        job.refuse(Status.NOT_IN_SUBGROUP, end.all_of(value.is_zero() for value in end.read(total)))
+        job.refuse(Status.NOT_IN_SUBGROUP, is_void(end.read(total)))
     group.release(end.read(total))
 
     loop = Repeat(digits.count - 1, (Repeat(width - 1, (doubling.build(),)), addition.build()))

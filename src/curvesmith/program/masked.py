@@ -26,7 +26,7 @@ class Blinding(IntEnum):
     K = 0
     KEY = 1
     U = 2
-    NONCE = 3  # all its limbs
+    NONCE = 3  # all its limbs; it multiplies only the generator, so N is n
     COMPUTED = 4  # what SET_SCALAR gave
     CLAMPED = 5  # k, as RFC 7748 has it; N is four times what SET_SCALAR gave
     ORDER = 6  # K is n, for the subgroup test
@@ -81,8 +81,8 @@ class MaskedDigits(DigitSource):
         """The most bits that K can have."""
         if blinding is Blinding.ORDER:
             return self.bits
-        if blinding.secret is Blinding.NONCE:  # r·N is the longer term
-            return self.widest + self.blinder_of(blinding) + 1
+        if blinding.secret is Blinding.NONCE:  # r·n is the longer term
+            return self.order.bit_length() + self.blinder_of(blinding) + 1
         return max(self.bits, self.widest) + self.blinder
 
     def count(self) -> int:
@@ -110,7 +110,7 @@ class _Cursor(DigitCursor):
     def recode(self, scalar: int) -> None:
         digits, blinding = self._digits, Blinding(scalar)
         order, given = digits.order or self._ports["n"], self._secret(blinding.secret)
-        multiple = order if blinding is not blinding.secret else digits.group or order
+        multiple = order if blinding in (blinding.as_limbs, Blinding.NONCE) else digits.group or order
         if blinding is Blinding.CLAMPED:
             multiple = 4 * self.k
         r = 1 if blinding is Blinding.ORDER else self._blinder % (1 << digits.blinder_of(blinding))

@@ -47,8 +47,11 @@ class Processor:
         timings: dict[str, Mapping[Opcode, Timing]] = {
             "io": {Opcode.LOAD: Timing(1, 1), Opcode.OUTPUT: Timing(0, 1), Opcode.SET_SCALAR: Timing(0, 1)}
         }
-        if self.guarded:  # a random number parts each chosen value from the next
-            timings["io"] = {**timings["io"], Opcode.CHOOSE: Timing(1, 2), Opcode.LIMB: Timing(1, 2)}
+        if self.guarded:
+            # A fresh random number must come before each chosen value. A loaded one will not do: it goes over
+            # a dead register as the choice is made, and if that held the same value, both toggle alike.
+            apart = dict.fromkeys((Opcode.LOAD, Opcode.CHOOSE, Opcode.LIMB), Timing(1, 2))
+            timings["io"] = {**timings["io"], **apart}
         timings |= {name: module.timings for name, module in self.instances.items()}
         if self.buffered:
             timings = {name: _started_late(own) for name, own in timings.items()}

@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from curvesmith import Curve
+from curvesmith.methods.group import is_void
 from curvesmith.methods.job import Job, X
 from curvesmith.methods.masking.ladder import MaskedLadder
-from curvesmith.methods.masking.scaffold import is_void
 from curvesmith.program.block import Block, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.masked import Blinding

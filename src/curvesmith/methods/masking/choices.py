@@ -60,27 +60,40 @@ class Candidates:
     """A table of `count` points, all multiplied by one random factor, from which a digit takes one.
 
     The points are `affine`, with a denominator of 1, or projective. If the table is `signed`, a coordinate
-    that a negation changes is held with 1 added, so that both its signs come from subtractions.
+    that a negation changes is held with an offset added, so that both its signs come from subtractions.
+
+    The offset must look random. Were it 1, its product would be shorter than the others, and a difference's
+    top bits would show the sign. Were it another coordinate, the formulas would form that sum again.
+    Without a variable for the `offset`, the table's total serves as one, which saves a multiplication.
     """
 
     group: Group
     count: int
     affine: bool = False
     signed: bool = True
+    offset: Variable | None = None
 
-    def stored(self, point: Point) -> Point:
+    def stored(self, point: Point, offset: Value) -> Point:
         """What a table has for the point."""
-        one = point[0].builder.integer(1)
-        return tuple(point[at] + one if self._changes_sign(at) else point[at] for at in self._columns)
+        return tuple(point[at] + offset if self._changes_sign(at) else point[at] for at in self._columns)
+
+    @property
+    def offsets(self) -> int:
+        """How many of the stored values have the offset."""
+        return self.count * sum(map(self._changes_sign, self._columns))
 
     def scale(self, block: Builder, entries: Sequence[Point], total: Value) -> None:
         """`total` is the sum of all that is `stored`. It must not be computed again from the entries."""
-        factor = block[_FACTOR] = random_factor(self.group.job, block)
+        factor = random_factor(self.group.job, block)
+        if self.affine:
+            block[_FACTOR] = factor
         for place, entry in enumerate(entries):
             block.assign(
                 [self._variable(place, at) for at in self._columns], [each * factor for each in entry]
             )
         block[_TOTAL] = total * factor
+        if self.offset is not None:
+            block[_OFFSET] = block[self.offset] * factor
 
     def choose(self, block: Builder, shares: Sequence[Variable]) -> Point:
         """The first of the `shares` keeps the sign, if the table is signed; the rest number the entry.
@@ -88,8 +101,8 @@ class Candidates:
         The denominator takes on the difference between the sum of all the outcomes and what it should be.
         A fault in any entry thus moves the point off the curve.
         """
-        factor, outcomes = block[_FACTOR], []
-        point = dict.fromkeys(range(len(self.group.system.variables)), factor)
+        denominator, outcomes = self.group.system.denominator, []
+        point = {denominator: block[_FACTOR]} if self.affine else {}
         for at in self._columns:
             values = [block[self._variable(place, at)] for place in range(self.count)]
             for sharing in reversed(block.read(shares[self.signed :])):
@@ -98,11 +111,12 @@ class Candidates:
                 outcomes += [other for _, other in pairs]
             (point[at],) = values
             outcomes += values
-            if self._changes_sign(at):
-                point[at], other = swapped(block[shares[0]], factor - point[at], point[at] - factor)
-                outcomes.append(point[at] + other)
-        point[self.group.system.denominator] += sum_of(outcomes) - block[_TOTAL]
-        return tuple(point.values())
+        offset = block[_TOTAL if self.offset is None else _OFFSET]
+        for at in filter(self._changes_sign, self._columns):
+            point[at], other = swapped(block[shares[0]], offset - point[at], point[at] - offset)
+            outcomes.append(point[at] + other)
+        point[denominator] += sum_of(outcomes) - block[_TOTAL]
+        return tuple(point[at] for at in sorted(point))
 
     @property
     def _columns(self) -> list[int]:
@@ -118,7 +132,7 @@ class Candidates:
         return self.group.variables(f"candidate {place}")[at]
 
 
-_FACTOR, _TOTAL = Variable("candidates' factor"), Variable("candidates' total")
+_FACTOR, _TOTAL, _OFFSET = (Variable(f"candidates' {name}") for name in ("factor", "total", "offset"))
 
 
 def sum_of(values: Sequence[Value]) -> Value:

@@ -109,12 +109,15 @@ class MaskedComb:
     @cached_property
     def _rows(self) -> list[list[int]]:
         """The entries and their total. Blocks run from the top, and each row is that of the following one."""
-        rows, (blocks, columns) = [], self._shape
+        rows, table, (blocks, columns) = [], self._table, self._shape
         for place in range(blocks):
             block, shift = self._job.block("constants"), _WIDTH * columns * ((blocks - 2 - place) % blocks)
-            points = (self._multiple(block, odd, shift) for odd in magnitudes(_WIDTH))
-            values = [each for point in points for each in self._table.stored(point)]
-            rows.append([each.constant or 0 for each in (*values, sum_of(values))])
+            points = [self._multiple(block, odd, shift) for odd in magnitudes(_WIDTH)]
+            # The total is also the offset, and so is that many times a part of itself.
+            plain = sum_of([each for point in points for each in table.stored(point, block.integer(0))])
+            total = plain * block.constant(pow(1 - table.offsets, -1, self._job.field.size))
+            values = [each for point in points for each in table.stored(point, total)]
+            rows.append([each.constant or 0 for each in (*values, total)])
         return rows
 
     def _multiple(self, block: Builder, factor: int, shift: int) -> Point:

@@ -10,10 +10,10 @@ from functools import cache, cached_property
 from curvesmith import formulas
 from curvesmith.formulas import Case, Ladder
 from curvesmith.methods.countermeasures import computed_twice
-from curvesmith.methods.group import Point, choose_group, select, unhandled
+from curvesmith.methods.group import Point, choose_group, is_void, select, unhandled
 from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, X, Y
 from curvesmith.methods.masking.choices import random_factor, sharings, swapped
-from curvesmith.methods.masking.scaffold import ORDER_TWO, Scaffold, assigned, for_lazy_reduction, is_void
+from curvesmith.methods.masking.scaffold import ORDER_TWO, Scaffold, assigned, for_lazy_reduction
 from curvesmith.methods.models import Affine
 from curvesmith.program.block import Block, Status, Variable
 from curvesmith.program.builder import Builder, Value

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from curvesmith.language import arranged
 from curvesmith.methods.countermeasures import computed_twice
-from curvesmith.methods.group import Group, Point
+from curvesmith.methods.group import Group, Point, is_void
 from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job, Y
 from curvesmith.program.block import Block, Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
@@ -62,10 +62,6 @@ class Scaffold:
         self.job.refuse(Status.FAULT, is_false_infinity(group, block.read(point)))
         group.release(block.read(point))
         return computed_twice(block.build(), self.job.field)
-
-
-def is_void(point: Point) -> Value:
-    return point[0].builder.all_of(each.is_zero() for each in point)
 
 
 def is_false_infinity(group: Group, point: Point) -> Value:

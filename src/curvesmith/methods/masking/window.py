@@ -2,10 +2,8 @@
 
 from functools import cached_property
 
-from curvesmith.formulas import Case
-from curvesmith.methods import window
 from curvesmith.methods.countermeasures import computed_twice
-from curvesmith.methods.group import choose_group, unhandled
+from curvesmith.methods.group import complete_group
 from curvesmith.methods.job import Job
 from curvesmith.methods.masking.choices import (
     Candidates,
@@ -22,7 +20,7 @@ from curvesmith.program.builder import Builder
 from curvesmith.program.masked import BIT, Blinding
 from curvesmith.program.structure import Body, Repeat, Statement
 
-_TOTAL = Variable("table's total")
+_TOTAL, _OFFSET = Variable("table's total"), Variable("table's offset")
 
 
 def bits_taken(job: Job, length: int) -> int:
@@ -35,14 +33,10 @@ class MaskedWindows:
 
     def __init__(self, scaffold: Scaffold) -> None:
         job = scaffold.job
-        window.program(job)  # which refuses the curves that no formulas suit
-        handled = frozenset({Case.ORDER_TWO})
-        group = choose_group(
-            job, lambda each: unhandled(each, handled if job.has_odd_order else handled & each.fails_to_zero)
-        )
+        group, self._may_fail = complete_group(job)
         self._scaffold, self._job, self._group = scaffold, job, for_lazy_reduction(group)
         self._width, self._sum = checked_width(job), group.variables("Q")
-        self._table = Candidates(self._group, 1 << self._width - 1)
+        self._table = Candidates(self._group, 1 << self._width - 1, offset=_OFFSET)
         self._entries = [group.variables(f"table.{each}P") for each in magnitudes(self._width)]
 
     def multiplication(self, blinding: Blinding) -> Body:
@@ -55,15 +49,15 @@ class MaskedWindows:
     def _start(self) -> Body:
         job, group, total = self._job, self._group, self._sum
         twice, block = group.variables("2P"), job.block("table start")
-        block[_TOTAL] = block.integer(0)
-        body: list[Statement] = [
-            assigned(block, total + twice, group.base(block) + group.double(group.base(block)))
-        ]
+        factor = random_factor(job, block)
+        block[_TOTAL], block[_OFFSET] = block.integer(0), factor * factor
+        base = tuple(each * factor for each in group.base(block))  # so that no entry has Z = 1
+        body: list[Statement] = [assigned(block, total + twice, base + group.double(group.base(block)))]
         block = job.block("table addition")
         add = assigned(block, total, group.add(block.read(total), block.read(twice)))
         for odd in range(1, 1 << self._width, 2):
             block = job.block(f"table entry {odd}")
-            stored = self._table.stored(block.read(total))
+            stored = self._table.stored(block.read(total), block[_OFFSET])
             block[_TOTAL] += sum_of(stored)
             body += [*[add] * (odd > 1), assigned(block, group.variables(f"table.{odd}P"), stored)]
         block = job.block("window start")
@@ -99,13 +93,12 @@ class MaskedWindows:
         digit = job.block("last digit")
         digit.next_digit()
         last = job.block("last choice")
-        may_fail = not job.has_odd_order and bool(group.addition.exceptions | group.doubling.exceptions)
         return (
             *computed_twice(block.build(), job.field),
             scaling.build(),
             assigned(digit, sharings(1), [digit.digit(BIT)]),
             assigned(last, total, pair.choose(last, sharings(1))),
-            *self._scaffold.release(group, "window", total, may_fail=may_fail),
+            *self._scaffold.release(group, "window", total, may_fail=self._may_fail),
         )
 
     def _scale(self, block: Builder) -> None:

@@ -2,8 +2,8 @@
 // bits of K. It reads k a bit at a time, where the caller holds it. Whatever it stores of k or of K is a
 // sharing: four bits, of which three are random, whose XOR is the value.
 //
-// mode_i names the secret, as program/masked.py has it. With its top bit set, N is the order itself, and
-// bit_o gives K from the lowest bit up while gathers_o is high.
+// mode_i names the secret, as program/masked.py has it. For a nonce, N is the order itself. So it is with
+// the top bit of mode_i set, and bit_o then gives K from the lowest bit up while gathers_o is high.
 //
 // K has Size bits, and is ready Fill + Size + 4 cycles after recode_i. digit_o is then a sharing of its top
 // bit. Each next_i moves one bit down, and from the lowest back to the top. change_o is a sharing of the
@@ -102,7 +102,8 @@ module curvesmith_blinder #(
 
   always_ff @(posedge clk_i) begin
     order_q    <= reading_q && order_i;
-    multiple_q <= reading_q && (Used[Clamped] && secret_q == Clamped ? quarter_i : limbs_q ? order_i : group_i);
+    multiple_q <= reading_q && (Used[Clamped] && secret_q == Clamped ? quarter_i :
+                                limbs_q || Used[Nonce] && secret_q == Nonce ? order_i : group_i);
     too_long_o <= !wipe_i && Used[Nonce] && secret_q == Nonce && too_long_i;
   end
 
