@@ -122,8 +122,7 @@ class TiledMultiplier(DspMultiplier):
     def dsps(self) -> int:
         bits = self.field.bits + self.headroom
         spans = [bits] if self.folding else [bits, self.steps * self.digit, self.field.bits]
-        shared = words(words(self.steps * self.digit, self.column), self.passes)
-        return self.rows * sum(min(shared, words(span, self.column)) for span in spans)
+        return self.rows * sum(words(span, self.column * self.passes) for span in spans)
 
     @property
     def adder_bits(self) -> int:

@@ -50,13 +50,13 @@ module curvesmith_multiplier_tiled_montgomery #(
   localparam int Interval = Steps * Passes;
   localparam int Lag = Passes + $clog2(2 * Rows) + 1;  // from an array's start to the next array's
 
-  logic start_quotient, start_multiple, product_done;
+  logic start_quotient, start_multiple, product_done, multiple_done;
   logic [Digit-1:0] product_digit, quotient_digit;
   logic [Limbs*Wide-1:0] product, held, multiple, total;
   logic [FieldBits:0] reduced;
 
   // Of T and Q·m only the upper halves are added, and Q is needed only digit by digit.
-  logic unused_quotient_done, unused_multiple_follow, unused_multiple_done;
+  logic unused_quotient_done, unused_multiple_follow;
   logic [Digit-1:0] unused_multiple_digit, unused_lowest_limb;
   logic [(Steps-1)*Digit-1:0] unused_product_low, unused_quotient_low, unused_multiple_low;
   logic [Limbs*Wide-1:0] unused_quotient_high;
@@ -123,7 +123,7 @@ module curvesmith_multiplier_tiled_montgomery #(
       .stationary_i((Steps * Digit)'(modulus_i)),
       .follow_o    (unused_multiple_follow),
       .digit_o     (unused_multiple_digit),
-      .done_o      (unused_multiple_done),
+      .done_o      (multiple_done),
       .low_o       (unused_multiple_low),
       .high_o      (multiple)
   );
@@ -147,7 +147,8 @@ module curvesmith_multiplier_tiled_montgomery #(
   generate
     for (j = 0; j < Limbs; j++) begin : g_limb
       logic [Wide-1:0] sum_q;
-      always_ff @(posedge clk_i) sum_q <= held[j*Wide+:Wide] + multiple[j*Wide+:Wide] + Wide'(j == 0);
+      always_ff @(posedge clk_i)
+        if (multiple_done) sum_q <= held[j*Wide+:Wide] + multiple[j*Wide+:Wide] + Wide'(j == 0);
       assign total[j*Wide+:Wide] = sum_q;
     end
   endgenerate
@@ -157,7 +158,8 @@ module curvesmith_multiplier_tiled_montgomery #(
       .Limbs (Limbs),
       .Guard (Guard),
       .Bits  (Digit + FieldBits + 1),
-      .Stages(Stages)
+      .Stages(Stages),
+      .Steady(Interval >= Stages)
   ) u_resolve (
       .clk_i,
       .limbs_i(total),

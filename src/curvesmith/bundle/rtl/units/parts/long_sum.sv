@@ -3,10 +3,13 @@
 //
 // A word that is longer than Block is added by carry selection: each further block forms its sum with and
 // without a carry.
+//
+// Steady operands stay for all Stages cycles, so only the sum and the carries need registers.
 module curvesmith_long_sum #(
-    parameter int Bits   = 8,    // width of the operands and of the sum
-    parameter int Stages = 2,    // pipeline stages
-    parameter int Block  = Bits  // the longest carry chain
+    parameter int Bits   = 8,     // width of the operands and of the sum
+    parameter int Stages = 2,     // pipeline stages
+    parameter int Block  = Bits,  // the longest carry chain
+    parameter bit Steady = 1'b0   // the operands stay until the sum is complete
 ) (
     input  logic            clk_i,
     input  logic [Bits-1:0] a_i,
@@ -59,10 +62,18 @@ module curvesmith_long_sum #(
           assign {carry_out, word[Low+:Length]} = sum;
         end
         assign word[Word] = g_block[Blocks-1].carry_out;
-        always_ff @(posedge clk_i) begin
-          a     <= Width'({word[Word-1:0], g_stage[s-1].a} >> Word);
-          b     <= Width'({Word'(0), g_stage[s-1].b} >> Word);
-          carry <= word[Word];
+        always_ff @(posedge clk_i) carry <= word[Word];
+
+        if (Steady) begin : g_steady
+          logic [Word-1:0] word_q;
+          always_ff @(posedge clk_i) word_q <= word[Word-1:0];
+          assign a = Width'({word_q, g_stage[s-1].a} >> Word);
+          assign b = Width'({Word'(0), g_stage[s-1].b} >> Word);
+        end else begin : g_moving
+          always_ff @(posedge clk_i) begin
+            a <= Width'({word[Word-1:0], g_stage[s-1].a} >> Word);
+            b <= Width'({Word'(0), g_stage[s-1].b} >> Word);
+          end
         end
       end
     end

@@ -1,12 +1,13 @@
 // Carry propagation: turns limbs with guard bits into a plain number, by adding each guard to the
 // limb above it. The latency is Stages cycles.
 module curvesmith_resolve #(
-    parameter int Limb   = 4,    // bits of a limb, without its guard
-    parameter int Limbs  = 2,    // limbs in the number
-    parameter int Guard  = 1,    // bits above each limb; at most Limb
-    parameter int Bits   = 9,    // enough for the number, and more than Limb
-    parameter int Stages = 1,    // pipeline stages of the carry chain
-    parameter int Block  = Bits  // bits of a stage that are added without carry selection
+    parameter int Limb   = 4,     // bits of a limb, without its guard
+    parameter int Limbs  = 2,     // limbs in the number
+    parameter int Guard  = 1,     // bits above each limb; at most Limb
+    parameter int Bits   = 9,     // enough for the number, and more than Limb
+    parameter int Stages = 1,     // pipeline stages of the carry chain
+    parameter int Block  = Bits,  // bits of a stage that are added without carry selection
+    parameter bit Steady = 1'b0   // the limbs stay for all the stages
 ) (
     input  logic                          clk_i,
     input  logic [Limbs*(Limb+Guard)-1:0] limbs_i,
@@ -45,7 +46,8 @@ module curvesmith_resolve #(
   curvesmith_long_sum #(
       .Bits  (Upper),
       .Stages(Stages),
-      .Block (Block)
+      .Block (Block),
+      .Steady(Steady)
   ) u_sum (
       .clk_i,
       .a_i  (Upper'(bodies >> Limb)),

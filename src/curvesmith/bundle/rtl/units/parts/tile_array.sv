@@ -2,7 +2,7 @@
 //
 // A digit is Rows tiles long, and the stationary operand is Steps digits, cut into columns of Long
 // bits. Each product of a tile and a column is one DSP block. With several Passes the blocks are
-// shared: each serves Passes columns in turn.
+// shared: each serves Passes neighbouring columns in turn, which keeps its wires short.
 //
 // Cycles count from start_i. With Depth = clog2(2·Rows), and Interval = Steps·Passes:
 //
@@ -59,6 +59,7 @@ module curvesmith_tile_array #(
   logic [Span:1] age_q;  // bit t: a multiplication started t cycles ago
   logic [Passes-1:0] pass_q;
   logic [Depth:0] summing_q;
+  logic [Blocks*Passes*Long-1:0] columns;
   logic [Blocks*Long-1:0] share;
   logic [2*Rows*TermBits-1:0] terms;
   logic [Limbs*Wide-1:0] sums;
@@ -80,19 +81,23 @@ module curvesmith_tile_array #(
   assign last     = age_q[Span-1];
   assign done_o   = age_q[Span];
 
-  curvesmith_word_select #(
-      .Bits (Steps * Digit),
-      .Word (Blocks * Long),
-      .Words(Passes)
-  ) u_share (
-      .value_i(stationary_i),
-      .step_i (pass_q),
-      .word_o (share)
-  );
+  assign columns = (Blocks * Passes * Long)'(stationary_i);
 
-  // The products of a row's even columns do not overlap, so they form one term; and so do the odd ones.
   genvar r, b, odd, i, j;
   generate
+    for (b = 0; b < Blocks; b++) begin : g_share
+      curvesmith_word_select #(
+          .Bits (Passes * Long),
+          .Word (Long),
+          .Words(Passes)
+      ) u_select (
+          .value_i(columns[b*Passes*Long+:Passes*Long]),
+          .step_i (pass_q),
+          .word_o (share[b*Long+:Long])
+      );
+    end
+
+    // The products of a row's even columns do not overlap, so they form one term; and so do the odd ones.
     for (r = 0; r < Rows; r++) begin : g_row
       for (b = 0; b < Blocks; b++) begin : g_block
         localparam int Copy = b * Copies / Blocks;
@@ -107,7 +112,7 @@ module curvesmith_tile_array #(
           localparam int Column = 2 * i + odd;
           logic [Tile+Long-1:0] product_q;
           always_ff @(posedge clk_i)
-            if (Passes == 1 || pass_q[Column/Blocks]) product_q <= g_block[Column%Blocks].product;
+            if (Passes == 1 || pass_q[Column%Passes]) product_q <= g_block[Column/Passes].product;
           assign products[i*2*Long+:2*Long] = (2 * Long)'(product_q);
         end
         assign terms[(2*r+odd)*TermBits+:TermBits] = TermBits'({TermBits'(0), products} << r * Tile + odd * Long);
