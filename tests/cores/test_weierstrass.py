@@ -58,7 +58,7 @@ def test_prime_logic_refuses_nists_invalid_keys(p256):
 @full
 def test_prime_logic_fits_the_papers_device(tmp_path):
     area = synthesise(build(load_design("prime-logic"), tmp_path), "xc5v")
-    assert area.luts <= 19_200
+    assert area.luts <= 11_000
     assert area.dsps == 0
 
 

@@ -56,17 +56,14 @@ def _least_latency(random, curve, keys):
     changes = {}
     if not curve.is_binary:
         changes["inverter.systolic"] = random.random() < 0.4
+        changes["multiplier.banked"] = copy(random).random() < 0.5
     if keys.get("multiplier.kind") == "tiled" and random.random() < 0.4:
         changes |= {
             "multiplier.kind": "comba",
             "multiplier.tile": random.randint(9, 18),
             "multiplier.dsps": 99,
         }
-    if (
-        keys["method"] == "window"
-        and (curve.is_binary or curve.is_complete_edwards)
-        and random.random() < 0.6
-    ):
+    if keys["method"] == "window" and random.random() < 0.6:
         changes["method"] = "buckets"
     return changes
 

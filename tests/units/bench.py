@@ -59,9 +59,12 @@ def write_unit(folder, field, module, **extra):
     modulus = Vector(getattr(field, "polynomial", field.size) % (1 << field.bits), field.bits)
     parameters = {"FieldBits": field.bits, "RegisterBits": field.bits, "Modulus": modulus}
     parameters |= {"Inverse": module.modulus_inverse or Vector(0, 1)}
-    parameters |= {"Latency": timing.latency, "Interval": timing.interval, "Patient": True, **extra}
+    parameters |= {"Latency": timing.latency, "Interval": timing.interval, "Ways": module.ways}
+    parameters |= {"Patient": True, **extra}
 
     narrowed = {"a_i": f"{module.operand_bits or field.bits}'(a)"}
+    if module.ways > 1:
+        narrowed["start_i"] = f"{module.ways}'(start) << way"
     instance = instances.instance(module, "unit", "u_unit", SIGNALS | narrowed) + "\n"
     if "comparison_o" in module.ports:
         compares = " || ".join(f"due_op == {FIELD_OPCODES.index(opcode)}" for opcode in COMPARISONS)

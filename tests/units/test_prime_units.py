@@ -4,7 +4,12 @@ from random import Random
 import pytest
 
 from curvesmith.compiler.machine import Opcode
-from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
+from curvesmith.compiler.units.prime import (
+    CarrySaveBank,
+    CarrySaveMultiplier,
+    DivstepInverter,
+    WordSerialAdder,
+)
 from curvesmith.field import PrimeField
 from units.bench import check_unit
 
@@ -54,6 +59,16 @@ def test_multiplier(tmp_path, p, digit, word, pipelined):
     check_unit(
         tmp_path, PrimeField(p), CarrySaveMultiplier(PrimeField(p), digit, word, pipelined=pipelined), jobs
     )
+
+
+@pytest.mark.parametrize(
+    ("p", "digit", "word", "ways"),
+    [(13, 1, 4, 2), (31, 1, 2, 5), (17, 2, 3, 3), (2**35 - 31, 2, 7, 3), (P256, 1, 128, 4)],
+)
+def test_a_bank_of_multipliers(tmp_path, p, digit, word, ways):
+    scale = pow(2, p.bit_length() // -digit * digit, p)
+    jobs = [(Opcode.MULTIPLY, a, b, a * b * scale % p) for a, b in product(operands(p, 2), repeat=2)]
+    check_unit(tmp_path, PrimeField(p), CarrySaveBank(PrimeField(p), digit, word, ways), jobs)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 // Issues each line of jobs.txt (0 0 op a b c expected) to one unit, as fast as its interval allows, and
 // looks at the result in the one cycle that its latency names. Operands are unknown in all other cycles.
+// The ways of a unit start one cycle after another.
 // A line that starts with a modulus and its inverse sets those, once every result is out if Patient.
 module unit_bench;
   localparam int Bits = unit_pkg::RegisterBits;
@@ -12,7 +13,7 @@ module unit_bench;
   logic [Bits-1:0] wanted_queue[$];
   logic [4:0] op_queue[$];
   int due_queue[$];
-  int file, cycle = 0, checked = 0;
+  int file, cycle = 0, checked = 0, way = 0;
 
   `include "instance.svh"
 
@@ -49,7 +50,8 @@ module unit_bench;
         tick();
         {op, a, b, c} = 'x;
         start = 1'b0;
-        repeat (unit_pkg::Interval - 1) tick();
+        way = (way + 1) % unit_pkg::Ways;
+        if (way == 0) repeat (unit_pkg::Interval - unit_pkg::Ways) tick();
       end
     end
     repeat (unit_pkg::Latency) tick();

@@ -84,15 +84,22 @@ def _field_units(processor: Processor, machine: Machine, name: str, field_bits: 
     widths |= {"modulus_inverse": inverse_bits} if inverse_bits else {}
     read: dict[str, int] = {}
 
-    units = []
+    units: list[tuple[str, int, tuple[str, ...], str]] = []
+    first = after = 0  # the units of the last instance
     for index, unit in enumerate(machine.field_units[1:]):
         module, slot = modules[unit.name], f"slot{unit.lane}"
         bits, inverse = module.operand_bits or field_bits, module.modulus_inverse
+        if index < after:
+            units.append(
+                (unit.name, bits, module.ports, f"  assign {unit.name}_result = {units[first][0]}_result;")
+            )
+            continue
+        first, after = index, index + module.ways
         current = "modulus" if "modulus" in widths and "modulus_o" not in module.ports else "modulus_i"
         signals = {
             "clk_i": "clk_i",
             "rst_ni": "rst_ni",
-            "start_i": f"starts_i[{index}]",
+            "start_i": f"starts_i[{index}{f'+:{module.ways}' * (module.ways > 1)}]",
             "op_i": f"{slot}_op",
             "source_i": f"{slot}_source",
             "c_i": "'0",

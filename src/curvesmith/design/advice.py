@@ -97,7 +97,11 @@ def _slow(core: Core, key: str) -> str | None:
         cause = f"it allows carry chains of {chain} bits, and the presets' have at most 136"
     elif key in ("multiplier.rows", "multiplier.dsps") and tiled and tiled.digit > _LONGEST_CHAIN:
         cause = f"the multiplier's accumulator has carry chains of {tiled.digit} bits; lower multiplier.rows"
-    elif name == "digit" and "carry_save" in kinds and (rows := min(value, bits)) > _MOST_ADDER_ROWS:
+    elif (
+        name == "digit"
+        and kinds & {"carry_save", "carry_save_bank"}
+        and (rows := min(value, bits)) > _MOST_ADDER_ROWS
+    ):
         cause = (
             f'a cycle passes through {rows} rows of adders; use multiplier.kind = "tiled" for fewer cycles'
         )

@@ -22,6 +22,8 @@ _WEIGHTS: Mapping[str, float] = {
     "switch": 0.17,
     "carry_save": 2.3,
     "carry_save array": 4.0,
+    "carry_save_bank": 1.2,
+    "carry_save_bank array": 4.0,
     "word_serial": 2.1,
     "word": 1.2,
     "divstep": 13.0,
@@ -144,7 +146,7 @@ def _terms(core: Core) -> list[tuple[str, float]]:
     ]
     for module, count in core.processor.groups:
         kind = "tiled" if isinstance(module, DspMultiplier) else module.kind
-        terms += [(kind, count * bits), ("word", count * getattr(module, "word", 0))]
+        terms += [(kind, count * bits), ("word", count // module.ways * getattr(module, "word", 0))]
         if module.role == "multiplier":
             terms.append((f"{kind} array", count * _partial_products(module, bits)))
     return terms

@@ -14,7 +14,12 @@ from curvesmith.compiler.units.digits import digit_unit
 from curvesmith.compiler.units.folding import plan_folding
 from curvesmith.compiler.units.integer import BitSelector
 from curvesmith.compiler.units.module import Module, Multiplier, words
-from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
+from curvesmith.compiler.units.prime import (
+    CarrySaveBank,
+    CarrySaveMultiplier,
+    DivstepInverter,
+    WordSerialAdder,
+)
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.compiler.units.rom import TableRom
 from curvesmith.compiler.units.tiled import DspMultiplier, LazyAdder, TiledMultiplier
@@ -99,9 +104,10 @@ def _prime_units(design: Design, program: Program, halving: bool) -> Groups:
             "use preset prime-logic, or give the curve alone"
         )
     pipelined = design.adder.pipelined
-    multiplier: Multiplier = CarrySaveMultiplier(
-        field, min(wanted.digit, field.bits), min(wanted.word, field.bits), pipelined=pipelined
-    )
+    sizes = min(wanted.digit, field.bits), min(wanted.word, field.bits)
+    multiplier: Multiplier = CarrySaveMultiplier(field, *sizes, pipelined=pipelined)
+    if wanted.banked and wanted.count > 1 and design.registers.lanes == 1:
+        multiplier = CarrySaveBank(field, *sizes, wanted.count)
     adder: Module = WordSerialAdder(field, min(design.adder.word, field.bits), halving, pipelined=pipelined)
     if wanted.is_on_dsps:
         if program.modulus.port:

@@ -72,6 +72,7 @@ class MultiplierDesign(Section):
     reduction: Literal["auto", "montgomery", "folding"] = "auto"
     headroom: Annotated[int, Field(ge=3, le=16)] = 6
     fused: bool = False
+    banked: bool = False
 
     @property
     def is_on_dsps(self) -> bool:

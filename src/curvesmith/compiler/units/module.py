@@ -80,6 +80,11 @@ class Module(ABC):
         return USUAL_PORTS
 
     @property
+    def ways(self) -> int:
+        """The units, all on one issue slot, that an instance holds. Each has a bit of `start_i`."""
+        return 1
+
+    @property
     def operand_bits(self) -> int | None:
         """The width of `a_i`, `b_i`, `c_i` and `result_o`; None for the field's."""
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from curvesmith.compiler.machine import Opcode, Timing
 from curvesmith.compiler.representation import Scaled
@@ -14,7 +15,7 @@ class _Summing(Module):
     """Ends with a word-serial modular addition. Pipelining it costs two cycles, and raises the clock."""
 
     pipelined: bool = False
-    parts = ("word_select", "mod_sum", "unit_checker")
+    parts: ClassVar[tuple[str, ...]] = ("word_select", "mod_sum", "unit_checker")
 
     def _timing(self, busy: int) -> Timing:
         return Timing(busy + 1 + 2 * self.pipelined, busy)
@@ -28,6 +29,7 @@ class CarrySaveMultiplier(_Summing, Multiplier):
     digit: int
     word: int
     kind = "carry_save"
+    parts = (*_Summing.parts, "carry_save_array")
     takes_any_modulus = True
 
     @property
@@ -43,6 +45,28 @@ class CarrySaveMultiplier(_Summing, Multiplier):
     def timings(self) -> Mapping[Opcode, Timing]:
         busy = words(self.field.bits, self.digit) + words(self.field.bits, self.word)
         return {Opcode.MULTIPLY: self._timing(busy)}
+
+
+@dataclass(frozen=True)
+class CarrySaveBank(CarrySaveMultiplier):
+    """So many of those multipliers, with one pipelined final addition among them."""
+
+    count: int
+    kind = "carry_save_bank"
+    parts = ("carry_save_array", "unit_checker")
+
+    @property
+    def ways(self) -> int:
+        return self.count
+
+    @property
+    def parameters(self) -> Parameters:
+        return {"Bits": self.field.bits, "Digit": self.digit, "Word": self.word, "Ways": self.count}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        interval = words(self.field.bits, self.digit) + 1
+        return {Opcode.MULTIPLY: Timing(interval + words(self.field.bits, self.word) + 3, interval)}
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,8 @@
-// Montgomery multiplication, a·b / 2^(Steps·Digit) modulo any odd m, with carry-save adders (Tawalbeh,
-// Mohammad and Gutub, 2009, algorithm 3, and the final subtraction that it omits). b must be below m,
-// and a may be any number of Bits bits.
+// A carry-save Montgomery multiplier, with a word-serial final addition and the subtraction that the
+// paper of Tawalbeh, Mohammad and Gutub omits.
 //
-// The running value P = sum + carry stays below 2m, since (P + b + m) / 2 does. So Bits + 1 bits
-// hold it and Bits + 2 hold a step, and one conditional subtraction reduces it.
-//
-// The next start may come Steps + ceil(Bits / Word) cycles after start_i. The result is valid one cycle
-// after that, or three if Pipelined.
+// The next start may come ceil(Bits / Digit) + ceil(Bits / Word) cycles after start_i. The result is valid
+// one cycle after that, or three if Pipelined.
 module curvesmith_multiplier_carry_save #(
     parameter int Bits      = 8,    // width of the modulus
     parameter int Digit     = 1,    // bits of a in a cycle: the radix is 2^Digit
@@ -21,60 +17,23 @@ module curvesmith_multiplier_carry_save #(
     input  logic [Bits-1:0] modulus_i,
     output logic [Bits-1:0] result_o
 );
-`ifndef ALTERA_RESERVED_QIS  // Quartus Standard has no elaboration tasks
-  generate
-    if (Digit < 1 || Digit > Bits) begin : g_illegal
-      $error("Digit must be from 1 to Bits");
-    end
-  endgenerate
-`endif
+  logic [Bits:0] sum, carry;
+  logic last;
 
-  localparam int Steps = (Bits + Digit - 1) / Digit;
-  localparam int CountBits = $clog2(Steps + 1);
-
-  logic [Bits-1:0] a_q, b_q;
-  logic [Bits:0] sum_d, sum_q, carry_d, carry_q;
-  logic [CountBits-1:0] left_q;
-  logic running_q, last;
-
-  assign last = running_q && left_q == CountBits'(1);
-
-  logic [Bits:0] row, row_sum, row_carry;
-  logic [Bits+1:0] x, y, z;
-
-  always_comb begin
-    sum_d   = sum_q;
-    carry_d = carry_q;
-    for (int i = 0; i < Digit; i++) begin
-      row       = a_q[i] ? {1'b0, b_q} : '0;
-      row_sum   = sum_d ^ carry_d ^ row;
-      row_carry = (sum_d & carry_d) | (row & (sum_d | carry_d));
-      // Adding m to an odd total makes it even, so the halving drops only a zero.
-      x         = {1'b0, row_sum};
-      y         = {row_carry, 1'b0};
-      z         = row_sum[0] ? {2'b00, modulus_i} : '0;
-      sum_d     = (Bits + 1)'((x ^ y ^ z) >> 1);
-      carry_d   = (Bits + 1)'((x & y) | (z & (x | y)));
-    end
-  end
-
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) running_q <= 1'b0;
-    else running_q <= start_i || (running_q && !last);
-  end
-
-  always_ff @(posedge clk_i) begin
-    a_q    <= start_i ? a_i : a_q >> Digit;
-    left_q <= start_i ? CountBits'(Steps) : left_q - 1'b1;
-    if (start_i) begin
-      b_q     <= b_i;
-      sum_q   <= '0;
-      carry_q <= '0;
-    end else if (running_q) begin
-      sum_q   <= sum_d;
-      carry_q <= carry_d;
-    end
-  end
+  curvesmith_carry_save_array #(
+      .Bits (Bits),
+      .Digit(Digit)
+  ) u_array (
+      .clk_i,
+      .rst_ni,
+      .start_i,
+      .a_i,
+      .b_i,
+      .modulus_i,
+      .last_o (last),
+      .sum_o  (sum),
+      .carry_o(carry)
+  );
 
   logic [Bits-1:0] unused_plain;
   logic [  Bits:0] unused_shifted;
@@ -89,9 +48,9 @@ module curvesmith_multiplier_carry_save #(
       .rst_ni,
       .start_i   (last),
       .subtract_i(1'b0),
-      .a_i       (sum_q[Bits-1:0]),
-      .b_i       (carry_q[Bits-1:0]),
-      .excess_i  (sum_q[Bits] || carry_q[Bits]),
+      .a_i       (sum[Bits-1:0]),
+      .b_i       (carry[Bits-1:0]),
+      .excess_i  (sum[Bits] || carry[Bits]),
       .modulus_i,
       .result_o,
       .plain_o   (unused_plain),
@@ -101,7 +60,7 @@ module curvesmith_multiplier_carry_save #(
   );
 
 `ifndef SYNTHESIS
-  localparam int Busy = Steps + (Bits + Word - 1) / Word;
+  localparam int Busy = (Bits + Digit - 1) / Digit + (Bits + Word - 1) / Word;
 
   curvesmith_unit_checker #(
       .Interval(Busy),
