@@ -74,7 +74,7 @@ def test_the_last_digit_of_an_eddsa_nonce_is_blinded(bundles, tmp_path):
 
 
 def test_no_choice_follows_a_load_at_once(bundles):
-    """The loaded number would be stored as the chosen one replaces it, and show if a dead register is equal."""
+    """The loaded number would be stored as the chosen one replaces it, and the two can toggle alike."""
     lines = (bundles("ECDSA").folder / "microcode.txt").read_text().splitlines()
     before = [line for line, after in pairwise(lines) if "= choose" in after]
     assert before and not any("= load" in line and "wait" not in line for line in before)

@@ -110,7 +110,8 @@ class _Cursor(DigitCursor):
     def recode(self, scalar: int) -> None:
         digits, blinding = self._digits, Blinding(scalar)
         order, given = digits.order or self._ports["n"], self._secret(blinding.secret)
-        multiple = order if blinding in (blinding.as_limbs, Blinding.NONCE) else digits.group or order
+        is_order = blinding is not blinding.secret or blinding is Blinding.NONCE
+        multiple = order if is_order else digits.group or order
         if blinding is Blinding.CLAMPED:
             multiple = 4 * self.k
         r = 1 if blinding is Blinding.ORDER else self._blinder % (1 << digits.blinder_of(blinding))
