@@ -1,12 +1,12 @@
-"""The sites that DSP blocks get before nextpnr places an ECP5."""
+"""The sites of DSP blocks, and the empty rows, that a core gets before nextpnr places it on an ECP5."""
 
 import json
 
 import pytest
 
 from curvesmith.flows import routing
-from curvesmith.flows.devices import ECP5_DEVICES, ecp5
-from curvesmith.flows.floorplan import fix_dsp_blocks
+from curvesmith.flows.devices import ECP5_DEVICES, Fabric, ecp5
+from curvesmith.flows.floorplan import plan
 
 
 def cell(kind, **ports):
@@ -14,13 +14,18 @@ def cell(kind, **ports):
     return {"type": kind, "attributes": {}, "port_directions": directions, "connections": ports}
 
 
-def planned(folder, cells, sites):
+def planned(folder, cells, fabric, luts=0):
+    """The site of each cell."""
     path = folder / routing.NETLIST
     top = {"attributes": {"top": "1"}, "ports": {}, "netnames": {}, "cells": cells}
     path.write_text(json.dumps({"modules": {"top": top}}))
-    fix_dsp_blocks(path, "top", sites)
+    plan(path, "top", luts, fabric)
     cells = json.loads(path.read_text())["modules"]["top"]["cells"]
     return {name: each["attributes"].get("BEL") for name, each in cells.items()}
+
+
+def blocks(count):
+    return {f"block{at}": cell("MULT18X18D") for at in range(count)}
 
 
 def test_blocks_that_feed_one_adder_lie_together(tmp_path):
@@ -28,24 +33,38 @@ def test_blocks_that_feed_one_adder_lie_together(tmp_path):
     cells = {f"block{at}": cell("MULT18X18D", A0=[300 + at // 3], B0=["0"], P0=[at]) for at in range(12)}
     cells |= {f"register{at}": cell("TRELLIS_FF", DI=[at], Q=[100 + at]) for at in range(12)}
     cells |= {f"sum{at}": cell("CCU2C", A=list(range(100 + at, 112, 3))) for at in range(3)}
-    sites = {site.name: site for site in ecp5("25k").dsp_sites[:12]}
-    found = planned(tmp_path, cells, list(sites.values()))
+    fabric = Fabric(30, 20, (4, 13, 22), (13,))
+    found, sites = planned(tmp_path, cells, fabric), {site.name: site for site in fabric.dsp_sites}
     row = sorted(range(12), key=lambda at: sites[found[f"block{at}"]].x)
     assert [len({at % 3 for at in row[start : start + 4]}) for start in (0, 4, 8)] == [1, 1, 1]
     assert len(set(found.values())) == 13 and found["sum0"] is None
 
 
-def test_too_many_blocks_are_left_for_nextpnr_to_refuse(tmp_path):
-    cells = {f"block{at}": cell("MULT18X18D", P0=[at]) for at in range(29)}
-    assert set(planned(tmp_path, cells, ecp5("25k").dsp_sites).values()) == {None}
+@pytest.mark.parametrize(("dsps", "luts"), [(14, 8_000), (29, 0), (0, 13_000)])
+def test_a_small_core_and_one_that_fills_the_device_are_left_alone(tmp_path, dsps, luts):
+    assert not any(planned(tmp_path, blocks(dsps), ecp5("25k").fabric, luts).values())
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("size", ECP5_DEVICES)
-def test_the_sites_are_those_of_the_device(tmp_path, size):
+def test_the_fabric_is_that_of_the_device(tmp_path, size):
     device = ecp5(size)
-    cells = {f"block{at}": cell("MULT18X18D") for at in range(len(device.dsp_sites))}
-    assert len(set(planned(tmp_path, cells, device.dsp_sites).values())) == len(cells)
-    options = ["--json", routing.NETLIST, "--no-route", "--placer", "sa", "-l", "nextpnr.log"]
-    device.router.run([*device.options, *options], tmp_path)
-    assert routing.device_use(tmp_path)["DSP blocks"] == (len(cells), len(cells))
+    count = len(device.fabric.dsp_sites)
+    options = [
+        *device.options,
+        "--json",
+        routing.NETLIST,
+        "--no-route",
+        "--placer",
+        "sa",
+        "-l",
+        "nextpnr.log",
+    ]
+    assert len(set(planned(tmp_path, blocks(count), device.fabric).values())) == count
+    device.router.run(options, tmp_path)
+    assert routing.device_use(tmp_path)["DSP blocks"] == (count, count)
+
+    planned(tmp_path, blocks(1), device.fabric, luts=10_000)
+    device.router.run(options, tmp_path)
+    filled, there = routing.device_use(tmp_path)["LUTs"]
+    assert there == device.fabric.luts and 0.25 < filled / there < 0.28

@@ -18,11 +18,38 @@ class Site(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Fabric:
+    """An ECP5's tiles, as nextpnr numbers them. Logic starts at 2, and every twelfth row has other blocks."""
+
+    last_column: int
+    last_row: int
+    dsp_columns: tuple[int, ...]
+    dsp_rows: tuple[int, ...]
+
+    @property
+    def logic_columns(self) -> range:
+        return range(2, self.last_column + 1)
+
+    @property
+    def logic_rows(self) -> list[int]:
+        return [y for y in range(2, self.last_row + 1) if (y - self.dsp_rows[0]) % 12]
+
+    @property
+    def luts(self) -> int:
+        return 8 * len(self.logic_columns) * len(self.logic_rows)
+
+    @property
+    def dsp_sites(self) -> list[Site]:
+        places = product(self.dsp_columns, self.dsp_rows, (0, 1, 4, 5))
+        return [Site(x + at, y, f"X{x + at}/Y{y}/MULT18_{at}") for x, y, at in places]
+
+
+@dataclass(frozen=True)
 class Device:
     """`name` is nextpnr's, and `title` the maker's. `frequency` is the router's usual goal, in MHz.
 
     `synthesis` has further options for Yosys. `logic_cell` is nextpnr's type for a LUT with its flip-flop,
-    where the family's size is given in those. With `dsp_sites`, the DSP blocks get a floorplan.
+    where the family's size is given in those. With a `fabric`, a core can have a floorplan.
     """
 
     router: Tool
@@ -33,8 +60,7 @@ class Device:
     speed: int | None = None
     synthesis: tuple[str, ...] = ()
     logic_cell: str | None = None
-    placer: str = "heap"
-    dsp_sites: tuple[Site, ...] = ()
+    fabric: Fabric | None = None
 
     @property
     def options(self) -> list[str]:
@@ -66,20 +92,18 @@ def ecp5_device(name: str) -> tuple[str, int]:
     return family + size, speed
 
 
-#: The columns and the rows of an ECP5's DSP tiles, as nextpnr numbers them. The 12F is the 25F's die.
-_ECP5_DSPS = {
-    "85k": ((4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114), (10, 34, 58)),
-    "45k": ((4, 13, 22, 31, 42, 51, 60, 69, 78), (22, 46)),
-    **dict.fromkeys(("12k", "25k"), ((4, 13, 22, 33, 42, 51, 60), (13,))),
+#: The 12F is the 25F's die.
+_ECP5_FABRICS = {
+    "85k": Fabric(124, 93, (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114), (10, 34, 58)),
+    "45k": Fabric(88, 69, (4, 13, 22, 31, 42, 51, 60, 69, 78), (22, 46)),
+    **dict.fromkeys(("12k", "25k"), Fabric(70, 48, (4, 13, 22, 33, 42, 51, 60), (13,))),
 }
 
 
 def ecp5(name: str | None) -> Device:
     size, speed = ecp5_device(name or "85k")
-    places = product(*_ECP5_DSPS[size[-3:]], (0, 1, 4, 5))
-    sites = tuple(Site(x + at, y, f"X{x + at}/Y{y}/MULT18_{at}") for x, y, at in places)
     title = f"ECP5-{size}, speed {speed}"
-    return Device(NEXTPNR, size, title, "CABGA381", 150.0, speed, placer="static", dsp_sites=sites)
+    return Device(NEXTPNR, size, title, "CABGA381", 150.0, speed, fabric=_ECP5_FABRICS[size[-3:]])
 
 
 #: For each iCE40, a package that it comes in. Only the UltraPlus has DSP blocks.

@@ -1,36 +1,67 @@
-"""Fixes the sites of a core's DSP blocks before nextpnr places the rest.
+"""Floorplans for the two kinds of core whose wires choke an ECP5 when nextpnr places them by itself.
 
-nextpnr gives each block the free site nearest to where it wants it, and never moves it far again. With most
-of the sites in use, blocks that feed one adder then lie far apart, and their wires choke the rows. So the
-blocks are assigned together here, as a quadratic assignment problem.
+It gives each DSP block the free site nearest to where it wants it, and never moves it far again. With most of
+the sites in use, blocks that feed one adder then lie far apart. So they are assigned together here, as a
+quadratic assignment problem.
+
+It also packs logic as tightly on an empty device as on a full one, and has no option for that. So for a large
+core, every fourth row is filled with LUTs that have no wires.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from curvesmith.flows.devices import Site
+from curvesmith.flows.devices import Fabric, Site
+
+#: Rises when some core gets another floorplan, so that its cached route is not used.
+REVISION = 1
 
 _BLOCK = "MULT18X18D"
 #: A net with more pins is a clock, a reset or an enable, and says nothing about what belongs together.
 _MOST_PINS = 32
 _HOPS, _STARTS = 40, 40
+#: One row in so many is left empty, for a core of at least so many LUTs and at most this share of the device.
+_SPACING, _LARGE, _FULL = 4, 9_000, 0.5
 
 
-def fix_dsp_blocks(netlist: Path, module: str, sites: Sequence[Site]) -> None:
-    """Rewrites Yosys's netlist. One with more blocks than `sites` is left for nextpnr to refuse."""
+def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> list[str]:
+    """Rewrites Yosys's netlist, in which the module `core` has so many LUTs. Gives nextpnr's options."""
     design = json.loads(netlist.read_text("utf-8"))
-    cells = list(design["modules"][module]["cells"].values())
+    cells, sites = list(design["modules"][core]["cells"].values()), fabric.dsp_sites
     blocks = [at for at, cell in enumerate(cells) if cell["type"] == _BLOCK]
-    if 1 < len(blocks) <= len(sites):
+    if len(sites) // 2 < len(blocks) <= len(sites):
         for at, site in zip(blocks, assigned(affinities(cells, blocks), sites), strict=True):
             cells[at]["attributes"]["BEL"] = site.name
-        netlist.write_text(json.dumps(design), "utf-8")
+        options = ["--placer", "static"]
+    elif _LARGE <= luts <= _FULL * fabric.luts:
+        (top,) = (each for each in design["modules"].values() if "top" in each["attributes"])
+        top["cells"] |= _fillers(fabric)
+        options = ["--placer", "heap", "--placer-heap-timingweight", "20"]
+    else:
+        return []
+    netlist.write_text(json.dumps(design), "utf-8")
+    return options
+
+
+def _fillers(fabric: Fabric) -> dict[str, Any]:
+    rows = (y for y in fabric.logic_rows if y % _SPACING == 0)
+    return {
+        f"gap{x}_{y}{part}{half}": {
+            "type": "LUT4",
+            "parameters": {"INIT": "0" * 16},
+            "attributes": {"BEL": f"X{x}/Y{y}/SLICE{part}.K{half}"},
+            "port_directions": {},
+            "connections": {},
+        }
+        for y, x, part, half in product(rows, fabric.logic_columns, "ABCD", "01")
+    }
 
 
 def affinities(cells: Sequence[Mapping[str, Any]], blocks: Sequence[int]) -> NDArray[np.float64]:

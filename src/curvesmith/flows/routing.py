@@ -8,8 +8,8 @@ from typing import Any
 
 from curvesmith.bundle.tops import CLOCK, RESET, Top
 from curvesmith.errors import ToolError
+from curvesmith.flows import floorplan
 from curvesmith.flows.devices import Device
-from curvesmith.flows.floorplan import fix_dsp_blocks
 
 NETLIST = "netlist.json"
 _LOG, _REPORT = "nextpnr.log", "report.json"
@@ -45,9 +45,10 @@ def untimed_dsps(module: str, work: Path) -> int:
     return sum(cell["type"] == "SB_MAC16" and not is_registered(cell["parameters"]) for cell in cells)
 
 
-def route(device: Device, core: str, options: Sequence[str], work: Path) -> dict[str, Any]:
-    """The clock rate and the critical path. `core` is the module inside the wrapper."""
-    fix_dsp_blocks(work / NETLIST, core, device.dsp_sites)
+def route(device: Device, core: str, luts: int, options: Sequence[str], work: Path) -> dict[str, Any]:
+    """The clock rate and the critical path. `core` is the module inside the wrapper, and has `luts`."""
+    if device.fabric:
+        options = [*options, *floorplan.plan(work / NETLIST, core, luts, device.fabric)]
     try:
         _run(device, [*options, "--timing-allow-fail", "--report", _REPORT], work)
     except ToolError:

@@ -12,7 +12,7 @@ import curvesmith
 from curvesmith.bundle import Bundle, open_bundle
 from curvesmith.bundle.tops import Top, tops
 from curvesmith.errors import InputError
-from curvesmith.flows import asic, routing
+from curvesmith.flows import asic, floorplan, routing
 from curvesmith.flows.cache import cached, workspace
 from curvesmith.flows.targets import ASIC, TARGETS, Target
 from curvesmith.flows.tools import OPENSTA, YOSYS, lay_out
@@ -88,12 +88,12 @@ def synthesise(
     if part and (route or part.logic_cell):
         tools.append(part.router.version)
     if part and route:
-        options = ["--placer", part.placer, "--freq", str(frequency or part.frequency), "--seed", str(seed)]
-        options += ["--no-route"] * place
+        options = ["--freq", str(frequency or part.frequency), "--seed", str(seed), *["--no-route"] * place]
 
     def measure(work: Path) -> dict[str, Any]:
         cells = _cells(bundle, top, command, work, route, has_netlist=len(tools) > 1)
-        facts = {"target": target, "cells": cells, "tools": tools, **_resources(family, cells)}
+        counts = _resources(family, cells)
+        facts = {"target": target, "cells": cells, "tools": tools, **counts}
         if part and part.logic_cell:
             facts["logic_cells"] = routing.packed_cells(part, top.module, work)
             facts["untimed_dsps"] = routing.untimed_dsps(top.module, work)
@@ -101,13 +101,17 @@ def synthesise(
             facts |= {
                 "device": part.name,
                 "speed": part.speed,
-                **routing.route(part, top.module, options, work),
+                **routing.route(part, top.module, int(counts["luts"]), options, work),
             }
         return facts
 
     ingredients = [bundle.rtl, top.module, command, family.costs, tools]
     return _remembered(
-        [*ingredients, *([part.options, options, routing.wrapper(top)] if part and route else [])], measure
+        [
+            *ingredients,
+            *([part.options, options, routing.wrapper(top), floorplan.REVISION] if part and route else []),
+        ],
+        measure,
     )
 
 
