@@ -21,21 +21,37 @@ module curvesmith_selector_bit #(
   endgenerate
 `endif
 
+  // The integer is spread over the chip. So each group of its bits has a register nearby, which takes the bit
+  // if the group has it, and the registers are gathered in the next cycle.
+  localparam int LowBits = SourceBits < 4 ? SourceBits : 4;
+  localparam int Group = 2 ** LowBits;
+  localparam int Groups = (Bits + Group - 1) / Group;
+  localparam int Copies = Voting ? 3 : 1;
+
+  logic [Groups*Group-1:0] padded;
+  logic [Groups-1:0] taken;
+  logic [Copies-1:0] votes;
+
+  assign padded = (Groups * Group)'(a_i);
+
   genvar i;
   generate
+    for (i = 0; i < Groups; i++) begin : g_group
+      assign taken[i] = 1'(padded[i*Group+:Group] >> source_i[LowBits-1:0]);
+    end
+
+    for (i = 0; i < Copies; i++) begin : g_copy
+      (* keep = "true", dont_merge *) logic [Groups-1:0] bits_q;
+
+      (* keep *)
+      always_ff @(posedge clk_i) if (start_i) bits_q <= taken & Groups'(1) << (source_i >> LowBits);
+      assign votes[i] = bits_q != '0;
+    end
+
     if (Voting) begin : g_voting
-      logic [2:0] votes;
-
-      for (i = 0; i < 3; i++) begin : g_copy
-        (* keep = "true", dont_merge *) logic bit_q;
-
-        (* keep *)
-        always_ff @(posedge clk_i) if (start_i) bit_q <= 1'(a_i >> source_i);
-        assign votes[i] = bit_q;
-      end
       assign comparison_o = votes[0] && votes[1] || (votes[0] || votes[1]) && votes[2];
     end else begin : g_single
-      always_ff @(posedge clk_i) if (start_i) comparison_o <= 1'(a_i >> source_i);
+      assign comparison_o = votes[0];
     end
   endgenerate
 endmodule
