@@ -76,7 +76,7 @@ def test_auto_keeps_the_fastest_form_of_a_formula(tmp_path):
 @pytest.mark.parametrize(
     ("toy", "preset", "changes"),
     [
-        ("prime", "prime-fast", {"multiplier__tile": 6}),
+        pytest.param("prime", "prime-fast", {"multiplier__tile": 6}, marks=full),
         pytest.param("prime", "prime-logic", {"multiplier__count": 2}, marks=full),
         pytest.param("binary", "binary-ladder", {}, marks=full),
         pytest.param("koblitz-1", "koblitz-fast", {"multiplier__digit": 3}, marks=full),

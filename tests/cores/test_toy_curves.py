@@ -127,7 +127,9 @@ b = 0x2c
 @pytest.mark.parametrize(
     "changes",
     [
-        {"multiplier__count": 1, "adder__count": 1, "inversion": "fermat"},
+        pytest.param(
+            {"multiplier__count": 1, "adder__count": 1, "inversion": "fermat"}, marks=pytest.mark.full
+        ),
         pytest.param(
             {"multiplier__count": 9, "multiplier__radix": 8, "multiplier__word": 5, "adder__word": 3},
             marks=pytest.mark.full,

@@ -20,7 +20,7 @@ from random_designs.jobs import INFINITY, OK, allowed, random_jobs
 from random_designs.seeds import SIMULATOR, seeds
 from rig import need
 
-QUICK, ALL, SLOW = 28, 1000, (9, 11, 13, 16)
+QUICK, ALL, SLOW = 29, 1000, (3, 9, 11, 13, 16)
 #: The model's jobs for each operation. The RTL takes one for each status, and more up to these cycles.
 JOBS, RTL_CYCLES = 24, 2000
 
@@ -80,7 +80,8 @@ def check_model(random, core, keys, cases):
     for curve, job in cases:
         pool = {name: random.getrandbits(128) for name in ("random", "blinder") if keys.get("protection")}
         run = core.run(replace(job, operands={**job.operands, **pool}))
-        may_refuse = keys["method"] in ("ladder", "window") and not takes_every_point and not curve.is_binary
+        is_complete = curve.is_binary or (keys["method"] == "buckets" and curve.is_complete_edwards)
+        may_refuse = is_constant_time and not takes_every_point and not is_complete
         assert result(run) in allowed(curve, job, may_refuse=may_refuse), (job, job.k, job.operands, pool)
         if run.outcome.status in (OK, INFINITY) and (
             job.operation != "verify" or keys["protocols.fixed_time"]
