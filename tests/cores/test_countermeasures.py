@@ -8,10 +8,14 @@ import pytest
 
 import curvesmith
 from curvesmith.bundle import build
+from curvesmith.flows.lanes import LANES
+from curvesmith.program.interpreter import Outcome
 from curvesmith.studies.choices import Inputs, Target
+from curvesmith.studies.fault_sites import Fault
 from curvesmith.studies.faults import Effect, inject_faults
 from curvesmith.studies.leakage import assess_leakage, export_traces
 from curvesmith.studies.safe_errors import find_safe_errors
+from curvesmith.studies.subject import Subject
 from rig import quick_core
 
 pytestmark = pytest.mark.xdist_group("countermeasures")
@@ -111,6 +115,33 @@ def test_no_single_fault_gets_out(bundles, design, operation):
     found = inject_faults(bundles(design), operation=operation, runs=2048)
     assert found.escapes == [] and not found.counts[Effect.HUNG]
     assert found.counts[Effect.FAULT] > 200 and found.rom_faults > 200
+
+
+def escapes_at_the_ends(bundle, operation, widest):
+    """Flips each bit of the stores that are no wider, in each of a job's first and last three cycles."""
+    subject = Subject.of(bundle, operation)
+    jobs = subject.draw(1, 0) * LANES
+    reference = subject.run_checked(jobs)
+    last, right = int(reference.cycles[0]), reference.outcomes[0]
+    stores = (
+        each for each in subject.observer.circuit.stores if len(each.slots) <= widest and not each.is_rom
+    )
+    cycles = [1, 2, 3, last - 2, last - 1, last]
+    faults = [
+        Fault(each, bit, cycle) for each in stores for bit in range(len(each.slots)) for cycle in cycles
+    ]
+    for start in range(0, len(faults), LANES):
+        batch = faults[start : start + LANES]
+        found = subject.run(jobs, upsets=[each.upset(lane) for lane, each in enumerate(batch)]).outcomes
+        for fault, outcome in zip(batch, found, strict=False):
+            if outcome and outcome != right and (not outcome.status or outcome != Outcome(outcome.status)):
+                yield fault.store.name, fault.cycle
+
+
+@pytest.mark.parametrize("widest", [4, pytest.param(10_000, marks=full)])
+def test_no_flip_gets_out_as_a_job_starts_or_ends(bundles, widest):
+    """Random faults seldom strike the few cycles in which the alarm is too slow."""
+    assert not list(escapes_at_the_ends(bundles("ECDSA"), "sign", widest))
 
 
 @full

@@ -210,7 +210,7 @@ module curvesmith_processor #(
 
       // The alarm takes three cycles to act, so what the caller may read in the meantime is checked directly.
       assign doubtful = alarm || (Direct && damaged) || g_copy[0].status != g_copy[1].status ||
-                        g_copy[0].discard != g_copy[1].discard;
+                        g_copy[0].discard != g_copy[1].discard || g_copy[0].busy != g_copy[1].busy;
       assign busy_o = g_copy[0].busy || g_copy[1].busy;
       assign done_o = g_copy[0].done && g_copy[1].done;
       assign status_o = doubtful ? 3'(curvesmith_pkg::StatusFault) : g_copy[0].status;
