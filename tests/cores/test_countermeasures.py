@@ -21,9 +21,9 @@ from rig import quick_core
 pytestmark = pytest.mark.xdist_group("countermeasures")
 full = pytest.mark.full
 
-STUDY, STUDY_EDWARDS = (
+STUDY, STUDY_EDWARDS, STUDY_MONTGOMERY = (
     curvesmith.curve(Path(__file__).parents[2] / "examples" / f"{name}.toml")
-    for name in ("study-24", "study-24-edwards")
+    for name in ("study-24", "study-24-edwards", "study-24-montgomery")
 )
 EDWARDS = curvesmith.Curve.edwards(32749, 32748, 40, generator=(27554, 24899), order=4111)
 
@@ -31,6 +31,7 @@ DESIGNS = {
     "ECDSA": (STUDY, {"operations": ["kp", "ecdh", "sign", "verify"], "protocols__comb": 32}),
     "EdDSA": (EDWARDS, {"operations": ["kp", "eddsa_sign"], "protocols__comb": 32}),
     "special form": (STUDY_EDWARDS, {"operations": ["eddsa_sign"], "protocols__comb": 32}),
+    "Montgomery": (STUDY_MONTGOMERY, {}),
     "window": (STUDY, {"method": "window", "width": 2}),
     "buffered": (STUDY, {"registers__buffered": True}),
 }
@@ -38,7 +39,7 @@ SECRET = [
     ("ECDSA", "sign"),
     *(pytest.param("ECDSA", operation, marks=full) for operation in ("kp", "ecdh")),
     *(pytest.param("EdDSA", operation, marks=full) for operation in ("kp", "eddsa_commit", "eddsa_sign")),
-    *(pytest.param(design, "kp", marks=full) for design in ("window", "buffered")),
+    *(pytest.param(design, "kp", marks=full) for design in ("Montgomery", "window", "buffered")),
 ]
 
 

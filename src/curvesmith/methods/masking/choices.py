@@ -23,6 +23,12 @@ def random_factor(job: Job, block: Builder) -> Value:
     return random.is_zero().select(block.integer(1), random) if may_vanish else random
 
 
+def rescaled(job: Job, chosen: Point) -> Point:
+    """After the last choice, so that no near copy, such as x − p, overwrites a dead candidate."""
+    factor = random_factor(job, chosen[0].builder)
+    return tuple(each * factor for each in chosen)
+
+
 def swapped(sharing: Value, first: Value, second: Value) -> tuple[Value, Value]:
     """The two in the other order, if the shares' XOR is set."""
     emit = sharing.builder.emit

@@ -12,7 +12,7 @@ from curvesmith.formulas import Case, Ladder
 from curvesmith.methods.countermeasures import computed_twice
 from curvesmith.methods.group import Point, choose_group, is_void, select, unhandled
 from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, X, Y
-from curvesmith.methods.masking.choices import random_factor, sharings, swapped
+from curvesmith.methods.masking.choices import random_factor, rescaled, sharings, swapped
 from curvesmith.methods.masking.scaffold import ORDER_TWO, Scaffold, assigned, for_lazy_reduction
 from curvesmith.methods.models import Affine
 from curvesmith.program.block import Block, Status, Variable
@@ -132,10 +132,11 @@ class MaskedLadder(ABC):
         step = self.job.block("ladder step")
         state = self._after_one(_swapped(step[shares], step.read(self._scaled)))
         last = self.job.block("ladder's last swap")
+        result = _swapped(last.digit(BIT), _reversed(last.read(self._scaled)))
         return (
             self._scale(_reversed(self._first(start))),
             (digit.build(), self._scale(state)),
-            assigned(last, self.result, _swapped(last.digit(BIT), _reversed(last.read(self._scaled)))),
+            assigned(last, self.result, rescaled(self.job, result)),
         )
 
     @cached_property

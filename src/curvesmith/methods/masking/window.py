@@ -9,6 +9,7 @@ from curvesmith.methods.masking.choices import (
     Candidates,
     magnitudes,
     random_factor,
+    rescaled,
     sharings,
     signed_digit,
     sum_of,
@@ -97,7 +98,7 @@ class MaskedWindows:
             *computed_twice(block.build(), job.field),
             scaling.build(),
             assigned(digit, sharings(1), [digit.digit(BIT)]),
-            assigned(last, total, pair.choose(last, sharings(1))),
+            assigned(last, total, rescaled(job, pair.choose(last, sharings(1)))),
             *self._scaffold.release(group, "window", total, may_fail=self._may_fail),
         )
 
