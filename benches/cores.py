@@ -1,4 +1,4 @@
-"""Simulates and routes the presets on an ECP5-85F, and prints the table of docs/core-figures.md.
+"""Simulates and routes the presets on an ECP5-85F, and prints the rows that the manual has.
 
 python benches/cores.py [PRESET:CURVE ...]
 """
@@ -12,6 +12,7 @@ from curvesmith.design.vectors import random_vectors
 from curvesmith.flows import simulate, synthesise
 
 ROWS = [
+    *(f"prime-fastest:{curve}" for curve in ("edwards25519", "secp256k1", "P-256", "brainpoolP256r1")),
     "prime-small:P-256",
     "prime-fast:P-256",
     "prime-fast:brainpoolP256r1",

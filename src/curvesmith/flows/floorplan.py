@@ -79,7 +79,7 @@ def affinities(cells: Sequence[Mapping[str, Any]], blocks: Sequence[int]) -> NDA
                     nets[bit].add(at)
     kept = [each for each in nets.values() if 1 < len(each) <= _MOST_PINS]
     pins = np.array([(number, at) for number, each in enumerate(kept) for at in each], int).reshape(-1, 2).T
-    incidence = sparse.csr_array((np.ones(pins.shape[1]), tuple(pins)), (len(kept), len(cells)))
+    incidence: Any = sparse.csr_array((np.ones(pins.shape[1]), (pins[0], pins[1])), (len(kept), len(cells)))
     # A net of k pins is about √k times as long as one of two, and has k(k − 1)/2 pairs.
     sizes = incidence.sum(axis=1)
     wires = incidence.T @ sparse.diags_array(1 / (sizes - 1) / np.sqrt(sizes)) @ incidence
@@ -101,6 +101,6 @@ def assigned(affinity: NDArray[np.float64], sites: Sequence[Site]) -> list[Site]
     places = [(site.x, site.y) for site in sites]
     distances = spatial.distance.cdist(places, places, "cityblock")
     flows = np.pad(affinity, (0, len(sites) - len(affinity)))
-    options = {"P0": "randomized", "rng": np.random.default_rng(0), "maxiter": 100, "tol": 0.003}
+    options: Any = {"P0": "randomized", "rng": np.random.default_rng(0), "maxiter": 100, "tol": 0.003}
     tries = (optimize.quadratic_assignment(flows, distances, options=options) for _ in range(_STARTS))
     return [sites[at] for at in min(tries, key=lambda each: each.fun).col_ind[: len(affinity)]]

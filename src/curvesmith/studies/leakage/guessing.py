@@ -84,11 +84,11 @@ def rounds(known: Sequence[Replay], walker: Replay, steps: Sequence[int]) -> Ite
     showing.pop(inf, None)
 
     groups: dict[float, list[int]] = {}
-    for cycle, numbers in sorted(showing.items()):
+    for shown, numbers in sorted(showing.items()):
         last = next(reversed(groups), -inf)
         size = prod(len(seen[asked[number].word]) for number in (*groups.get(last, ()), *numbers))
-        is_near = cycle < last + _TOGETHER and size <= _MOST_ANSWERS
-        groups.setdefault(last if is_near else cycle, []).extend(numbers)
+        is_near = shown < last + _TOGETHER and size <= _MOST_ANSWERS
+        groups.setdefault(last if is_near else shown, []).extend(numbers)
 
     # Where two digits of an unrolled loop show early, the first is judged by its own share of the loop too.
     shows, members = [*groups, inf], list(groups.values())
