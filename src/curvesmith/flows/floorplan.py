@@ -27,6 +27,8 @@ _BLOCK = "MULT18X18D"
 #: A net with more pins is a clock, a reset or an enable, and says nothing about what belongs together.
 _MOST_PINS = 32
 _HOPS, _STARTS = 40, 40
+#: With nextpnr's timing weight of 10, a few paths cross the device and back.
+_HEAP = "--placer", "heap", "--placer-heap-timingweight", "40"
 #: One row in so many is left empty, for a core of at least so many LUTs and at most this share of the device.
 _SPACING, _LARGE, _FULL = 4, 9_000, 0.5
 
@@ -43,9 +45,9 @@ def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> list[str]:
     elif _LARGE <= luts <= _FULL * fabric.luts:
         (top,) = (each for each in design["modules"].values() if "top" in each["attributes"])
         top["cells"] |= _fillers(fabric)
-        options = ["--placer", "heap", "--placer-heap-timingweight", "20"]
+        options = list(_HEAP)
     else:
-        return []
+        return list(_HEAP)
     netlist.write_text(json.dumps(design), "utf-8")
     return options
 
