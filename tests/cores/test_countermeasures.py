@@ -72,7 +72,7 @@ def test_the_last_digit_of_an_eddsa_nonce_is_blinded(bundles, tmp_path):
     export_traces(bundles("special form"), tmp_path / "traces.npz", "eddsa_commit", traces=64)
     with np.load(tmp_path / "traces.npz") as file:
         changes = {
-            (int(each, 16) - row[-1]) % 8
+            (int(each, 16) - int(row[-1])) % 8
             for each, row in zip(file["secret_nonce"], file["digits"], strict=True)
         }
     assert len(changes) == 8
