@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any
 
+from curvesmith.compiler.units.prime import CarrySaveMultiplier
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.compiler.units.tiled import DspMultiplier, TiledMultiplier
 from curvesmith.design.core import Core
@@ -92,16 +93,13 @@ def _slow(core: Core, key: str) -> str | None:
     table, name = key.split(".")
     value, tiled = getattr(getattr(design, table), name), next(_tiled(core.processor), None)
     kinds = {module.kind for module, _ in core.processor.groups}
+    has_adder_rows = any(isinstance(module, CarrySaveMultiplier) for module, _ in core.processor.groups)
     tiles = [module.tile for module, _ in core.processor.groups if isinstance(module, DspMultiplier)]
     if name == "word" and (chain := min(value, bits)) > _LONGEST_CHAIN:
         cause = f"it allows carry chains of {chain} bits, and the presets' have at most 136"
     elif key in ("multiplier.rows", "multiplier.dsps") and tiled and tiled.digit > _LONGEST_CHAIN:
         cause = f"the multiplier's accumulator has carry chains of {tiled.digit} bits; lower multiplier.rows"
-    elif (
-        name == "digit"
-        and kinds & {"carry_save", "carry_save_bank"}
-        and (rows := min(value, bits)) > _MOST_ADDER_ROWS
-    ):
+    elif name == "digit" and has_adder_rows and (rows := min(value, bits)) > _MOST_ADDER_ROWS:
         cause = (
             f'a cycle passes through {rows} rows of adders; use multiplier.kind = "tiled" for fewer cycles'
         )

@@ -33,7 +33,7 @@ _HEAP = "--placer", "heap", "--placer-heap-timingweight", "40"
 _SPACING, _LARGE, _FULL = 4, 9_000, 0.5
 
 
-def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> list[str]:
+def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> Sequence[str]:
     """Rewrites Yosys's netlist, in which the module `core` has so many LUTs. Gives nextpnr's options."""
     design = json.loads(netlist.read_text("utf-8"))
     cells, sites = list(design["modules"][core]["cells"].values()), fabric.dsp_sites
@@ -41,13 +41,13 @@ def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> list[str]:
     if len(sites) // 2 < len(blocks) <= len(sites):
         for at, site in zip(blocks, assigned(affinities(cells, blocks), sites), strict=True):
             cells[at]["attributes"]["BEL"] = site.name
-        options = ["--placer", "static"]
+        options: Sequence[str] = ["--placer", "static"]
     elif _LARGE <= luts <= _FULL * fabric.luts:
         (top,) = (each for each in design["modules"].values() if "top" in each["attributes"])
         top["cells"] |= _fillers(fabric)
-        options = list(_HEAP)
+        options = _HEAP
     else:
-        return list(_HEAP)
+        return _HEAP
     netlist.write_text(json.dumps(design), "utf-8")
     return options
 
