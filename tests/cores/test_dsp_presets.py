@@ -55,6 +55,8 @@ def test_every_prime_curve(tmp_path, preset, curve):
     [
         ({"multiplier__reduction": "folding"}, "shifts and adds cannot"),
         ({"multiplier__dsps": 2}, "needs 3 DSP blocks or more"),
+        ({"multiplier__sequential": True, "multiplier__fused": True}, "has no pre-adder"),
+        ({"multiplier__sequential": True, "protection": True}, "shows their weight"),
         ({"multiplier__tile": 4, "multiplier__rows": 1}, "raise multiplier.tile"),
     ],
 )

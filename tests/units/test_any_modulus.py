@@ -11,7 +11,7 @@ from curvesmith.compiler.units.binary import DigitSerialMultiplier
 from curvesmith.compiler.units.folding import plan_folding
 from curvesmith.compiler.units.modulus import ModulusRegister
 from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
-from curvesmith.compiler.units.tiled import LazyAdder, TiledMultiplier
+from curvesmith.compiler.units.tiled import LazyAdder, SequentialMontgomery, TiledMultiplier
 from curvesmith.field import BinaryField, PrimeField
 from units.bench import Modulus, check_unit, negative_inverse
 
@@ -59,9 +59,16 @@ def test_the_carry_save_multiplier_reduces_any_integer(tmp_path, field, digit, w
     check_unit(tmp_path, field, unit, for_each_modulus(field, jobs))
 
 
-@pytest.mark.parametrize(("field", "shape", "fused"), [(TINY, (4, 1, 1), False), (WIDE, (5, 2, 2), True)])
-def test_the_tiled_montgomery_multiplier_reduces_any_integer(tmp_path, field, shape, fused):
-    unit = TiledMultiplier(field, HEADROOM, *shape, 16, fused=fused)
+@pytest.mark.parametrize(
+    ("kind", "field", "shape", "fused"),
+    [
+        (TiledMultiplier, TINY, (4, 1, 1), False),
+        (TiledMultiplier, WIDE, (5, 2, 2), True),
+        (SequentialMontgomery, WIDE, (5, 2, 1), False),
+    ],
+)
+def test_the_tiled_montgomery_multiplier_reduces_any_integer(tmp_path, kind, field, shape, fused):
+    unit = kind(field, HEADROOM, *shape, 16, fused=fused)
 
     def jobs(m):
         scale, lazy = pow(2, -unit.inverse_bits, m), below((m << HEADROOM) + 1)

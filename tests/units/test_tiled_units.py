@@ -5,7 +5,7 @@ import pytest
 
 from curvesmith.compiler.machine import OFFSET, Opcode
 from curvesmith.compiler.units.folding import plan_folding
-from curvesmith.compiler.units.tiled import LazyAdder, TiledMultiplier
+from curvesmith.compiler.units.tiled import LazyAdder, SequentialMontgomery, TiledMultiplier
 from curvesmith.field import PrimeField
 from units.bench import check_unit
 
@@ -34,6 +34,11 @@ def check_multiplier(folder, p, headroom, tile, rows, passes, word, folding, fus
     plan = plan_folding(p, 2 * (field.bits + headroom), word) if folding else None
     assert bool(plan) == folding
     unit = TiledMultiplier(field, headroom, tile, rows, passes, word, plan, fused, long)
+    check_products(folder, unit)
+
+
+def check_products(folder, unit):
+    field, p, headroom, fused = unit.field, unit.field.p, unit.headroom, unit.fused
     scale = pow(unit.representation.factor, -1, p)
     values = operands(p, headroom, 3 if p > 2**100 else 12)
     jobs = [(Opcode.MULTIPLY, a, b, p, a * b * scale % p) for a, b in product(values, repeat=2)]
@@ -76,6 +81,22 @@ def test_multiplier(tmp_path, p, headroom, tile, rows, passes, word, folding, fu
 )
 def test_multiplier_with_rectangular_tiles(tmp_path, p, tile, long, rows, passes, folding):
     check_multiplier(tmp_path, p, 6, tile, rows, passes, 68, folding, False, long)
+
+
+@pytest.mark.parametrize(
+    ("p", "headroom", "tile", "rows", "passes", "word", "long"),
+    [
+        (3, 3, 5, 1, 1, 1, 0),
+        (0xFFEF, 6, 6, 1, 3, 8, 0),
+        (0x10001, 6, 5, 2, 2, 1, 7),
+        (2**64 + 13, 6, 7, 3, 1, 40, 0),
+        pytest.param(SPECIAL["P-384"], 6, 17, 2, 1, 98, 0, marks=pytest.mark.full, id="P-384"),
+    ],
+)
+def test_sequential_multiplier(tmp_path, p, headroom, tile, rows, passes, word, long):
+    check_products(
+        tmp_path, SequentialMontgomery(PrimeField(p), headroom, tile, rows, passes, word, long=long)
+    )
 
 
 @pytest.mark.full

@@ -22,7 +22,7 @@ from curvesmith.compiler.units.prime import (
 )
 from curvesmith.compiler.units.processor import Processor
 from curvesmith.compiler.units.rom import TableRom
-from curvesmith.compiler.units.tiled import DspMultiplier, LazyAdder, TiledMultiplier
+from curvesmith.compiler.units.tiled import DspMultiplier, LazyAdder, SequentialMontgomery, TiledMultiplier
 from curvesmith.design.model import Design, MultiplierDesign
 from curvesmith.design.moduli import Groups, modulus_units
 from curvesmith.design.word_serial import word_serial_processor
@@ -113,6 +113,11 @@ def _prime_units(design: Design, program: Program, halving: bool) -> Groups:
         if program.modulus.port:
             wanted = _for_any_modulus(wanted)
         multiplier = _tiled(wanted, field) if wanted.kind == "tiled" else _comba(wanted, field)
+        if program.protected and isinstance(multiplier, SequentialMontgomery):
+            raise InputError(
+                "a sequential multiplier overwrites operands with constants, and so shows their weight; "
+                "set multiplier.sequential = false in a protected core"
+            )
         adder = LazyAdder(field.bits + wanted.headroom, design.adder.word, selecting=wanted.kind == "comba")
     groups: Groups = [(multiplier, wanted.count), (adder, design.adder.count)]
     further = modulus_units(design, program, multiplier)
@@ -155,8 +160,11 @@ def _tiled(wanted: MultiplierDesign, field: PrimeField) -> TiledMultiplier:
             "multiplier.long_tile is a tile's longer side, so it cannot be below multiplier.tile"
         )
     tile, long = min(wanted.tile, bits - 1), min(wanted.long_tile, bits - 1)
+    kind = SequentialMontgomery if wanted.sequential and not folding else TiledMultiplier
+    if kind is SequentialMontgomery and wanted.fused:
+        raise InputError("a sequential multiplier has no pre-adder; set multiplier.fused = false")
     shapes = (
-        TiledMultiplier(field, wanted.headroom, tile, rows, passes, word, folding, wanted.fused, long)
+        kind(field, wanted.headroom, tile, rows, passes, word, folding, wanted.fused, long)
         for rows in range(1, min(wanted.rows, (bits - 1) // tile) + 1)
         for passes in range(1, words(bits + wanted.headroom, tile) + 2)
     )

@@ -73,6 +73,7 @@ class MultiplierDesign(Section):
     headroom: Annotated[int, Field(ge=3, le=16)] = 6
     fused: bool = False
     banked: bool = False
+    sequential: bool = False
 
     @property
     def is_on_dsps(self) -> bool:

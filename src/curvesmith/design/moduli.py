@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from curvesmith.compiler.machine import Opcode
 from curvesmith.compiler.units.comba import SystolicInverter
 from curvesmith.compiler.units.module import Module, Multiplier, words
 from curvesmith.compiler.units.modulus import ModulusRegister
 from curvesmith.compiler.units.prime import CarrySaveMultiplier, DivstepInverter, WordSerialAdder
-from curvesmith.compiler.units.tiled import DspMultiplier, LazyAdder, TiledMultiplier
+from curvesmith.compiler.units.tiled import DspMultiplier, LazyAdder, SequentialMontgomery, TiledMultiplier
 from curvesmith.design.model import Design
 from curvesmith.errors import InputError
 from curvesmith.field import PrimeField
@@ -66,18 +67,22 @@ def _wired_units(design: Design, bits: int, modulus: int, needs: _Needs) -> Grou
 
 
 def _wired_dsp_units(design: Design, bits: int, modulus: int, needs: _Needs) -> Groups:
-    """One row of tiles, in as few passes as the budget allows. These units use the registers' headroom."""
+    """One row of tiles, as fast as the budget allows. These units use the registers' headroom."""
     width, order, headroom = PrimeField((1 << bits) - 1), design.order, design.multiplier.headroom
     tile = min(design.multiplier.tile, bits + headroom - 1)
     shapes = [
-        TiledMultiplier(width, headroom, tile, 1, passes, order.word, modulus=modulus)
+        kind(width, headroom, tile, 1, passes, order.word, modulus=modulus)
+        for kind in (SequentialMontgomery, TiledMultiplier)
         for passes in range(1, words(bits + 2 * headroom, tile) + 2)
     ]
-    if shapes[0].guard > tile:
+    if any(shape.guard > tile for shape in shapes):
         raise InputError(f"a tile of {tile} bits is too small for order.dsps; raise multiplier.tile")
-    if (least := shapes[-1].dsps) > order.dsps:
+    if (least := min(shape.dsps for shape in shapes)) > order.dsps:
         raise InputError(f"a Montgomery multiplier needs {least} DSP blocks or more; raise order.dsps")
-    multiplier = next(shape for shape in shapes if shape.dsps <= order.dsps)
+    multiplier = min(
+        (shape for shape in shapes if shape.dsps <= order.dsps),
+        key=lambda shape: shape.timings[Opcode.MULTIPLY].interval,
+    )
     one = multiplier.representation.encode(1)
     inverter = SystolicInverter(width, min(order.word, bits), one, modulus=modulus)
     adder = LazyAdder(bits + headroom, design.adder.word, modulus=modulus)

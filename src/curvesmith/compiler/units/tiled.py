@@ -78,16 +78,11 @@ class TiledMultiplier(DspMultiplier):
     folding: Folding | None = None
     fused: bool = False
     long: int = 0
-    parts = (
-        "word_select",
-        "limb_sum",
-        "long_sum",
-        "resolve",
-        "hold",
-        "tile_array",
-        "tiled_product",
-        "unit_checker",
-    )
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        sums = "word_select", "limb_sum", "long_sum", "resolve"
+        return *sums, "hold", "tile_array", "tiled_product", "unit_checker"
 
     @property
     def kind(self) -> str:
@@ -174,6 +169,45 @@ class TiledMultiplier(DspMultiplier):
     def _stages(self) -> int:
         upper = self.folding.bits - self.steps * self.digit if self.folding else self.field.bits + 1
         return words(upper, self.word)
+
+
+@dataclass(frozen=True)
+class SequentialMontgomery(TiledMultiplier):
+    """Forms the three products of a Montgomery multiplication in turn, on one array. It is never fused."""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(part for part in super().parts if part not in ("hold", "tiled_product"))
+
+    @property
+    def kind(self) -> str:
+        return "tiled_sequential"
+
+    @property
+    def steps(self) -> int:
+        """A product's lowest digit must have left the array before the next product needs it."""
+        return max(super().steps, 1 + words(self._lag - self.passes + 1, self.passes))
+
+    @property
+    def dsps(self) -> int:
+        return self.rows * words(self.steps * self.digit, self.column * self.passes)
+
+    @property
+    def adder_bits(self) -> int:
+        return (2 * self.rows + 1) * self.field.bits
+
+    @property
+    def ports(self) -> tuple[str, ...]:
+        return *USUAL_PORTS, "modulus_inverse_i"
+
+    @property
+    def parameters(self) -> Parameters:
+        return {key: value for key, value in super().parameters.items() if key not in ("Fused", "Multiple")}
+
+    @property
+    def timings(self) -> Mapping[Opcode, Timing]:
+        turn = self.steps * self.passes
+        return {Opcode.MULTIPLY: Timing(2 * turn + self._span + 1 + self._stages, 3 * turn)}
 
 
 @dataclass(frozen=True)
