@@ -104,6 +104,10 @@ TOYS = {
 }
 
 
+#: Just large enough for the halves of a GLV scalar to be read in fixed windows.
+GLV_TOY = Toy(oracle.Weierstrass(277, 0, 5), 283)
+
+
 def quick_core(folder, curve, preset=None, **changes):
     """Compiles a design with little search. `__` in a key stands for a dot."""
     if not isinstance(curve, str):

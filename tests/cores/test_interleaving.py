@@ -13,10 +13,11 @@ from curvesmith.design import compile_design, load_design
 from curvesmith.design.vectors import Vector
 from curvesmith.errors import InputError
 from curvesmith.flows import measure_throughput, simulate
-from curvesmith.program.block import Status
+from curvesmith.program.block import Kind, Status
 from curvesmith.program.interpreter import Outcome, interpret
 from language.own import job, own_core
-from rig import TOYS, check_rtl, command, lint, need, quick_core
+from rig import GLV_TOY, TOYS, check_rtl, command, lint, need, quick_core
+from standards import by_the_oracle
 
 full = pytest.mark.full
 
@@ -107,6 +108,32 @@ def test_the_librarys_protocols_stream_with_every_refusal_among_good_jobs(tmp_pa
     simulation = simulate(bundle, [each for pair in pairs for each in pair])
     assert simulation.failed == 0
     assert {run.outcome.status for run in simulation.runs} >= {0, 2, 3, 6}
+
+
+def test_verifications_stream_by_glv_and_share_their_loop_counters(tmp_path):
+    keys = {
+        "stream__jobs": 3,
+        "operations": ["verify"],
+        "multiplier__tile": 6,
+        "protocols__comb": 4,
+        "order__dsps": 2,
+    }
+    core = quick_core(tmp_path, GLV_TOY.curve, "prime-stream", **keys)
+    assert "tiled_sequential" in {module.kind for module, _ in core.processor.groups}
+    assigned = {each for block in core.compilation.plans for each in block.assignments}
+    counters = [each.name for each in assigned if each.kind is Kind.INDEX]
+    assert any("'" not in name for name in counters)
+    n, g, random = GLV_TOY.order, (GLV_TOY.curve.generator.x, GLV_TOY.curve.generator.y), Random(0)
+    jobs = []
+    for wrong in (0, 1, 0, 0, 0, 1):
+        key, nonce, digest = (random.randrange(1, n) for _ in range(3))
+        r = GLV_TOY.mul(nonce, g)[0]
+        operands = {"digest": digest + wrong, "r": r, "s": (digest + r * key) * pow(nonce, -1, n) % n}
+        jobs.append(Vector(0, *GLV_TOY.mul(key, g), operation="verify", operands=operands))
+    wanted = [by_the_oracle(GLV_TOY, each) for each in jobs]
+    assert {each.status for each in wanted} == {Status.OK, Status.BAD_SIGNATURE}
+    runs = check_rtl(core, build(core, tmp_path / "core"), jobs, "icarus").runs
+    assert [run.outcome for run in runs] == wanted
 
 
 def test_a_group_has_one_inversion(tmp_path):

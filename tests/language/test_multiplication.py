@@ -11,11 +11,12 @@ from curvesmith.design import load_design
 from curvesmith.design.core import program_of
 from curvesmith.errors import CheckError, InputError
 from curvesmith.language.comb import best_shape
+from curvesmith.language.endomorphism import endomorphism
 from curvesmith.language.vartime import _plan
 from curvesmith.program.block import Status
 from curvesmith.program.interpreter import Outcome, interpret
 from language.own import HEADER, job, own_core, results
-from rig import TOYS, Toy, check_rtl
+from rig import GLV_TOY, TOYS, Toy, check_rtl
 
 full = pytest.mark.full
 
@@ -76,6 +77,37 @@ def test_hazardous_scalars_at_full_size(tmp_path, name):
         assert [interpret(own, k, g.x, g.y, 16) for k in scalars] == [
             shown(law.mul(k, (g.x, g.y))) for k in scalars
         ]
+
+
+FIXED = """from curvesmith.language.windows import mul_add
+def own(k: Fn, x: Fp, y: Fp, u: Fn) -> Point:
+    return mul_add(u, curve().generator, k, Point(x, y), {points}).affine()
+"""
+
+
+@pytest.mark.parametrize(("points", "shares_doublings"), [(4, False), pytest.param(2048, True, marks=full)])
+def test_fixed_windows_with_glv_on_every_scalar(tmp_path, points, shares_doublings):
+    """The comb's scalar is in turn random, zero, and such that the two terms cancel or are equal."""
+    toy, n, random = GLV_TOY, GLV_TOY.order, Random(0)
+    g = toy.curve.generator.x, toy.curve.generator.y
+    own = program(tmp_path, FIXED.format(points=points), toy.curve)
+    assert own.interface.signatures["own"].fixed_time
+    assert shares_doublings != any(block.name.startswith("fixed_base") for block in own.blocks)
+    for k in range(n):
+        u = (random.randrange(n), 0, -5 * k % n, 5 * k % n)[k % 4]
+        assert interpret(own, k, *toy.mul(5, g), 16, {"u": u}) == shown(toy.mul(u + 5 * k, g)), k
+
+
+def test_fixed_windows_with_glv_at_full_size(tmp_path):
+    curve = curvesmith.curve("secp256k1")
+    law, n, g = oracle.Weierstrass(curve.p, 0, 7), curve.order, (curve.generator.x, curve.generator.y)
+    own, glv = program(tmp_path, FIXED.format(points=128), "secp256k1"), endomorphism(curve)
+    assert not any(block.name.startswith("fixed_base") for block in own.blocks)
+    # The halves are largest at the corners of the lattice's cell.
+    first, second = ((a // 2 + b // 2 * glv.eigenvalue) for a, b in glv.basis)
+    corners = [(each * first + other * second) % n for each in (1, -1) for other in (1, -1)]
+    for k, u in [(0, n - 1), (1, n - 1), *((each, Random(each).randrange(n)) for each in corners)]:
+        assert interpret(own, k, *g, 16, {"u": u}) == shown(law.mul((k + u) % n, g)), k
 
 
 @pytest.mark.parametrize("points", [1, 2, 3, 8, 16])

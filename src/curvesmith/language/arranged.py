@@ -96,11 +96,38 @@ assume b3 = 3*b
 
 YY = Y1^2
 U = b3 Z1^2
-minus = YY - U - 2 U
-X3 = minus ((2 X1) Y1)
-Y3 = minus (YY + U) + (8 YY) U
-Z3 = (8 YY) (Y1 Z1)
+minus = YY - U - (U + U)
+X3 = minus (X1 (Y1 + Y1))
+Y3 = minus (YY + U) + (4 YY) (U + U)
+Z3 = (4 YY) (Z1 (Y1 + Y1))
 """
+_COMPLETE_ADDITION_0 = """
+source Renes, Costello and Batina 2016
+coordinates homogeneous
+operation addition
+except order-two
+assume a = 0
+parameter b3
+assume b3 = 3*b
+
+XX = X1 X2
+YY = Y1 Y2
+ZZ = Z1 Z2
+XY = (X1 + Y1) (X2 + Y2) - (XX + YY)
+YZ = Y1 Z2 + Y2 Z1
+U = b3 ZZ
+V = b3 (X1 Z2 + X2 Z1)
+X3 = XY (YY - U) - YZ V
+Y3 = (YY + U) (YY - U) + (3 XX) V
+Z3 = YZ (YY + U) + XY (3 XX)
+"""
+
+
+#: Where neither Z is 1, these save a multiplication each.
+_KARATSUBA = {
+    "X1 Z2 + X2 Z1": "(X1 + Z1) (X2 + Z2) - (XX + ZZ)",
+    "Y1 Z2 + Y2 Z1": "(Y1 + Z1) (Y2 + Z2) - (YY + ZZ)",
+}
 
 
 @cache
@@ -115,12 +142,18 @@ def modified_jacobian() -> tuple[Formula, Formula]:
     return _parsed(_MODIFIED_JACOBIAN_DOUBLING), _parsed(_MODIFIED_JACOBIAN_MIXED_ADDITION)
 
 
-def homogeneous(operation: str, a: int, p: int) -> Formula | None:
-    """A complete formula for y² = x³ + ax + b over GF(p), where there is a better one than the library's."""
+def homogeneous(operation: str, a: int, p: int, *, mixed: bool = True) -> Formula | None:
+    """A complete formula for y² = x³ + ax + b over GF(p), where there is a better one than the library's.
+
+    A `mixed` addition takes any two points, but is best if one of them is affine.
+    """
     texts = {
         ("doubling", 0): _COMPLETE_DOUBLING_0,
+        ("addition", 0): _COMPLETE_ADDITION_0,
         ("doubling", -3 % p): _COMPLETE_DOUBLING_MINUS_3,
         ("addition", -3 % p): _COMPLETE_ADDITION_MINUS_3,
     }
-    text = texts.get((operation, a % p))
+    text = texts.get((operation, a % p), "")
+    for plain, shorter in () if mixed else _KARATSUBA.items():
+        text = text.replace(plain, shorter)
     return _parsed(text) if text else None

@@ -23,11 +23,17 @@ from curvesmith.language.values import Index, Integer, describe
 
 
 class Shape(NamedTuple):
-    """Bit `column + columns·(block + blocks·tooth)` of the scalar belongs to that tooth of that block."""
+    """Columns are `stride` bits apart, and so many neighbouring teeth fill the gap."""
 
     teeth: int
     blocks: int
     columns: int
+    stride: int = 1
+
+    def place(self, block: int, tooth: int) -> int:
+        """The bit of the scalar that belongs to that tooth of that block, in column 0."""
+        row, within = divmod(tooth, self.stride)
+        return within + self.stride * self.columns * (block + self.blocks * row)
 
     @property
     def points(self) -> int:
@@ -77,23 +83,27 @@ def checked_base(k: Fn, base: curvesmith.Point, points: int) -> Base:
 
 
 class Comb:
-    """The addends of k·base. Those of a column are to be doubled as many times as its number says."""
+    """The addends of k·base. Those of a column are to be doubled its number times the stride."""
 
-    def __init__(self, k: Fn, base: Base) -> None:
+    def __init__(self, k: Fn, base: Base, shape: Shape | None = None) -> None:
         n = Fn.modulus()
-        self.shape = teeth, blocks, columns = best_shape(n.bit_length(), base.points)
+        self.shape = teeth, blocks, columns, _ = shape or best_shape(n.bit_length(), base.points)
         self._k, self._offset = k, (2 ** (teeth * blocks * columns) - 1) * pow(2, -1, n)
         self._signs = Integer(k + self._offset)
         self._table = Rom(map(Point.constant, _table(curve(), base.x, base.y, self.shape)))
 
     def add_column(self, column: Index, add: Callable[[Point], None]) -> None:
-        teeth, blocks, columns = self.shape
+        (teeth, blocks, columns, stride), place = self.shape, self.shape.place
+        column = column * stride
         # A pipelined loop of two runs would spend more on filling than it saves.
         for block in loop(blocks) if blocks > 2 else range(blocks):
-            position, index = column + block * columns, Index(block) if isinstance(block, int) else block
-            top = self._signs._bit(position, (teeth - 1) * blocks * columns)
+            position, index = (
+                column + block * (columns * stride),
+                Index(block) if isinstance(block, int) else block,
+            )
+            top = self._signs._bit(position, place(0, teeth - 1))
             for tooth in reversed(range(teeth - 1)):
-                index = index + index + (self._signs._bit(position, tooth * blocks * columns) == top)
+                index = index + index + (self._signs._bit(position, place(0, tooth)) == top)
             entry = self._table[index]
             add(select(top, entry, -entry))
 
@@ -122,7 +132,7 @@ def _table(known: curvesmith.Curve, x: int, y: int, shape: Shape) -> list[curves
     half = pow(2, -1, known.order or 0) * known.point(x, y)
     entries = []
     for block in range(shape.blocks):
-        *lower, top = ((1 << shape.columns * (block + shape.blocks * t)) * half for t in range(shape.teeth))
+        *lower, top = ((1 << shape.place(block, tooth)) * half for tooth in range(shape.teeth))
         sums = [top]
         for tooth in lower:
             sums = [each - tooth for each in sums] + [each + tooth for each in sums]

@@ -14,7 +14,7 @@ from curvesmith.compiler.jobs import OfJob
 from curvesmith.compiler.machine import Machine, Opcode
 from curvesmith.errors import CheckError
 from curvesmith.field import Field
-from curvesmith.program.block import Block, Node, Op, Variable
+from curvesmith.program.block import Block, Kind, Node, Op, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.structure import Body, If, Program, Repeat, Statement, Stop
 
@@ -28,14 +28,14 @@ _IN_STEP = {Op.RECODE, Op.NEXT_DIGIT}
 def interleaved(program: Program, machine: Machine) -> Program:
     if machine.jobs == 1:
         return program
-    jobs = range(machine.jobs)
+    jobs, counters = range(machine.jobs), _counters(program)
 
     def merge(block: Block) -> list[Block]:
         modulus = program.modulus_of(block)
         # Modulo a composite, a divisor other than zero may have no inverse, and would spoil the others'.
         is_field = modulus.field.characteristic == 2 or is_prime(modulus.field.size)
         multiplies = bool(machine.modulo(modulus).able[Opcode.MULTIPLY])
-        return [_merged(block, modulus.field, jobs, shares=is_field and multiplies)]
+        return [_merged(block, modulus.field, jobs, counters, shares=is_field and multiplies)]
 
     entries = {name: _without_refusals(body) for name, body in program.entries.items()}
     return replace(program, entries=entries).with_blocks_replaced(merge)
@@ -53,20 +53,45 @@ def _without_refusals(body: Body) -> Body:
     return tuple(statements)
 
 
-def _merged(block: Block, field: Field, jobs: Sequence[int], *, shares: bool) -> Block:
-    """With `shares`, the jobs share each inversion."""
+def _counters(program: Program) -> set[Variable]:
+    """The indices that have one value in all the jobs, as they come only from constants and one another."""
+    found = {each for block in program.blocks for each in block.assignments if each.kind is Kind.INDEX}
+
+    def is_common(block: Block, index: int) -> bool:
+        op, operands, attribute = block.nodes[index]
+        if op is Op.READ:
+            return attribute in found
+        return op is Op.ADD_INDEX and all(is_common(block, each) for each in operands)
+
+    while own := found & {
+        variable
+        for block in program.blocks
+        for variable, index in block.assignments.items()
+        if variable in found and not is_common(block, index)
+    }:
+        found -= own
+    return found
+
+
+def _merged(
+    block: Block, field: Field, jobs: Sequence[int], counters: set[Variable], *, shares: bool
+) -> Block:
+    """The jobs share the `counters`, and with `shares` each inversion."""
     builder = Builder(block.name, field, block.modulus)
     values: list[Sequence[Value]] = []  # for each node, each job's
     for node in block.nodes:
         if node.op in _IN_STEP:
             values.append([builder.emit(node.op, attribute=node.attribute)] * len(jobs))
+        elif node.op is Op.READ and node.attribute in counters:
+            values.append([builder[node.attribute]] * len(jobs))
         elif node.op is Op.INVERT and shares:
             values.append(_inverses(builder, values[node.operands[0]]))
         else:
             operands = ([values[each][place] for each in node.operands] for place in range(len(jobs)))
             values.append([_copy(builder, node, *each) for each in zip(jobs, operands, strict=True)])
     for variable, index in block.assignments.items():
-        builder.assign([_own(variable, job) for job in jobs], values[index])
+        homes = [variable] if variable in counters else [_own(variable, job) for job in jobs]
+        builder.assign(homes, values[index][: len(homes)])
     return builder.build()
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from curvesmith.compiler.instructions import Constant, Place
 from curvesmith.compiler.machine import CONTROL_OPCODES, PRODUCTS
 from curvesmith.compiler.schedule.problem import Problem, Use
+from curvesmith.program.block import Kind
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def staggered(problem: Problem, span: int) -> list[int]:
     """
     jobs: list[set[Place]] = []
     places = [
-        {place for place in (*each.reads, each.result) if place and not isinstance(place, Constant)}
+        {place for place in (*each.reads, each.result) if place and _is_own(place)}
         for each in problem.instructions
     ]
     for own in filter(None, places):
@@ -70,3 +71,8 @@ def staggered(problem: Problem, span: int) -> list[int]:
         0 if each.opcode in CONTROL_OPCODES or not own else span * numbers[next(iter(own))] // len(jobs)
         for each, own in zip(problem.instructions, places, strict=True)
     ]
+
+
+def _is_own(place: Place) -> bool:
+    """The jobs share constants and loop counters."""
+    return not isinstance(place, Constant) and place.kind is not Kind.INDEX

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from itertools import zip_longest
 from random import Random
 
@@ -21,6 +22,12 @@ class Priority:
             urgency = 4 ** (4 * random.random() - 3)
             spread = urgency * max(problem.tails) * random.random() ** 3 / 2
         self.bias = [(spread * random.random() if random else 0) - urgency * tail for tail in problem.tails]
+
+    def behind(self, offsets: Sequence[int]) -> "Priority":
+        """As if the path that follows each task were so many cycles shorter, and counted for more."""
+        later = copy(self)
+        later.bias = [8 * bias + 4 * offset for bias, offset in zip(self.bias, offsets, strict=True)]
+        return later
 
 
 def list_schedule(problem: Problem, priority: Priority) -> Schedule:

@@ -1,5 +1,6 @@
 """A block's instructions as tasks, precedences and resources: what both schedulers solve."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -108,11 +109,17 @@ class Problem:
             bound = max(bound, lead + self._work(len(units), tasks) + trail)
         return bound
 
-    def period_bound(self) -> int:
-        """No pipelined loop goes round faster: the work of each kind of unit, and the recurrences."""
-        low = max(
-            -(-self.length_bound() // 2), *(self._work(len(u), tasks) for u, tasks in self.kinds.items())
+    def issue_bound(self) -> int:
+        """The work of the busiest kind of unit, or lane."""
+        lanes = ({self.machine.units[unit].lane for unit in task.uses} for task in self.tasks)
+        issues = Counter(lane for each in lanes if len(each) == 1 for lane in each - {None})
+        return max(
+            *(self._work(len(units), tasks) for units, tasks in self.kinds.items()), 0, *issues.values()
         )
+
+    def period_bound(self) -> int:
+        """No pipelined loop goes round faster: the work of its units and lanes, and the recurrences."""
+        low = max(-(-self.length_bound() // 2), self.issue_bound())
         high = max(low, self.length_bound())
         while low < high:
             middle = (low + high) // 2

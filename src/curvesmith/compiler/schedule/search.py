@@ -90,9 +90,11 @@ def plan_block(setting: Setting, effort: Effort) -> Plan:
     search = _Search(setting)
     if not search.problem.tasks:
         return Plan({}, [], search.schedule, 0, 0)
-    if setting.pipelined and setting.machine.jobs > 1:
+    if setting.machine.jobs > 1:
         alone = search.plan(0.0)
-        if search.saturate(2 + effort.forms // 24):
+        if (effort.forms and search.stagger()) or (
+            setting.pipelined and search.saturate(2 + effort.forms // 24)
+        ):
             return replace(search.plan(0.0), levels=alone.levels)
     search.shorten(effort.forms)
     alone = search.plan(0.0 if setting.pipelined else effort.solver)
@@ -171,12 +173,26 @@ class _Search:
         priorities, options = self._priorities(problem, attempts), list(grids(problem))
         offsets = [staggered(problem, bound * eighths // 8) for eighths in (0, 2, 4, 6, 8)]
         for period in range(bound, bound + bound // 16 + 1):
-            fitting = (grid for grid in options if period % grid.interval == 0)
+            fitting = [*(grid for grid in options if period % grid.interval == 0), None]
             for grid, priority, firsts in product(fitting, priorities, offsets):
                 if schedule := modulo_schedule(problem, priority, period, grid, firsts):
                     self.schedule = schedule
                     return True
         return False
+
+    def stagger(self) -> bool:
+        """Lets each interleaved job lag the one before. Whether that leaves too little to search for.
+
+        A loop that is within a sixteenth of its bound is not pipelined, which would double its microcode.
+        """
+        problem, usual = self.problem, Priority(self.problem)
+        for share in (16, 12, 8, 6, 4, 2):
+            offsets = staggered(problem, self.schedule.length // share)
+            self._consider(self.form, problem, list_schedule(problem, usual.behind(offsets)))
+        bound = problem.issue_bound()
+        return self.schedule.length <= bound + (
+            bound // 16 if self._setting.pipelined else max(problem.tails)
+        )
 
     def plan(self, solver_time: float) -> Plan:
         bound = self.problem.period_bound() if self.schedule.period else self.problem.length_bound()

@@ -82,7 +82,8 @@ def for_lazy_reduction(group: Group) -> Group:
     if (job.model.shape, group.system.name) != ("weierstrass", "homogeneous") or job.programmable:
         return group
     doubling, addition = (
-        arranged.homogeneous(each, job.model.constants["a"], job.curve.p) for each in ("doubling", "addition")
+        arranged.homogeneous(each, job.model.constants["a"], job.curve.p, mixed=False)
+        for each in ("doubling", "addition")
     )
     return replace(group, doubling=doubling or group.doubling, addition=addition or group.addition)
 

@@ -23,6 +23,7 @@ from curvesmith.language.masking import Mask, blinding_of
 from curvesmith.language.projective import has_complete_formulas
 from curvesmith.language.tracer import active
 from curvesmith.language.vartime import can_multiply_vartime, mul_add_vartime, multiply_vartime
+from curvesmith.language.windows import can_split, mul_add
 
 
 def options() -> ProtocolOptions:
@@ -76,6 +77,8 @@ def response(
 def public_sum(u: Fn, v: Fn, point: Point) -> Projective:
     """uG + vQ for public scalars and a valid key Q, where `is_projective`."""
     base, size = curve().generator, options().comb
+    if options().fixed_time and size and can_split(curve()):
+        return mul_add(u, base, v, point, size)
     if options().fixed_time or not can_multiply_vartime(curve()):
         system = coordinates()
         return system(v * point) + (comb(u, base, size) if size else system(u * generator()))
