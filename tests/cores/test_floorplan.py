@@ -45,6 +45,12 @@ def test_a_small_core_and_one_that_fills_the_device_are_left_alone(tmp_path, dsp
     assert not any(planned(tmp_path, blocks(dsps), ecp5("25k").fabric, luts).values())
 
 
+@pytest.mark.parametrize(("dsps", "is_spaced"), [(15, True), (22, False)])
+def test_a_core_with_sites_for_its_blocks_has_empty_rows_unless_they_spread_it(tmp_path, dsps, is_spaced):
+    found = planned(tmp_path, blocks(dsps), ecp5("25k").fabric, 10_000)
+    assert all(found.values()) and (len(found) > dsps) == is_spaced
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("size", ECP5_DEVICES)
 def test_the_fabric_is_that_of_the_device(tmp_path, size):

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from curvesmith.flows.devices import Fabric, Site
 
 #: Rises when some core gets another floorplan, so that its cached route is not used.
-REVISION = 1
+REVISION = 2
 
 _BLOCK = "MULT18X18D"
 #: A net with more pins is a clock, a reset or an enable, and says nothing about what belongs together.
@@ -31,6 +31,8 @@ _HOPS, _STARTS = 40, 40
 _HEAP = "--placer", "heap", "--placer-heap-timingweight", "40"
 #: One row in so many is left empty, for a core of at least so many LUTs and at most this share of the device.
 _SPACING, _LARGE, _FULL = 4, 9_000, 0.5
+#: With a greater share of the DSP blocks, their sites spread the logic, and no row is left empty.
+_SPREAD = 0.75
 
 
 def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> Sequence[str]:
@@ -38,18 +40,17 @@ def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> Sequence[str]:
     design = json.loads(netlist.read_text("utf-8"))
     cells, sites = list(design["modules"][core]["cells"].values()), fabric.dsp_sites
     blocks = [at for at, cell in enumerate(cells) if cell["type"] == _BLOCK]
-    if len(sites) // 2 < len(blocks) <= len(sites):
+    is_assigned = len(sites) // 2 < len(blocks) <= len(sites)
+    is_spaced = _LARGE <= luts <= _FULL * fabric.luts and len(blocks) <= _SPREAD * len(sites)
+    if is_assigned:
         for at, site in zip(blocks, assigned(affinities(cells, blocks), sites), strict=True):
             cells[at]["attributes"]["BEL"] = site.name
-        options: Sequence[str] = ["--placer", "static"]
-    elif _LARGE <= luts <= _FULL * fabric.luts:
+    if is_spaced:
         (top,) = (each for each in design["modules"].values() if "top" in each["attributes"])
         top["cells"] |= _fillers(fabric)
-        options = _HEAP
-    else:
-        return _HEAP
-    netlist.write_text(json.dumps(design), "utf-8")
-    return options
+    if is_assigned or is_spaced:
+        netlist.write_text(json.dumps(design), "utf-8")
+    return ["--placer", "static"] if is_assigned else _HEAP
 
 
 def _fillers(fabric: Fabric) -> dict[str, Any]:
