@@ -73,6 +73,15 @@ def load_design(
         changed = any(change.startswith(key) or key.startswith(change) for change in changes)
         place = ("" if changed else f"{source}: ") + (key and f"{key}: ")
         raise InputError(place + explain(first, Design)) from None
+    # A protected core has so many registers that they go into block RAM, whose output is slow.
+    if (
+        design.protection
+        and design.multiplier.is_on_dsps
+        and "buffered" not in design.registers.model_fields_set
+    ):
+        design = design.model_copy(
+            update={"registers": design.registers.model_copy(update={"buffered": True})}
+        )
     name = design.name or _name(path.stem, "" if design.curves else design.curve)
     return with_method(design.model_copy(update={"name": name}))
 

@@ -53,7 +53,7 @@ module curvesmith_stream_processor #(
 
   logic [InputWords+1:0] received_q;  // one-hot: the header, each word of the inputs, and anything beyond
   logic [7:0] arriving_q, operation_q;  // the operations of this packet and of the waiting jobs
-  logic [31:0] spare;
+  logic [31:0] spare, data_q;
   logic take, header, arrived, clash, known;
 
   curvesmith_word_select #(
@@ -74,6 +74,7 @@ module curvesmith_stream_processor #(
   assign known = arriving_q[7:5] == '0 && curvesmith_stream_pkg::Operations[arriving_q[4:0]];
 
   always_ff @(posedge clk_i) begin
+    data_q <= s_axis_tdata;
     if (take && header) arriving_q <= s_axis_tdata[23:16];
     if (arrived && waiting_q == '0) operation_q <= header ? s_axis_tdata[23:16] : arriving_q;
   end
@@ -96,12 +97,15 @@ module curvesmith_stream_processor #(
 
       logic [32*InputWords-1:0] inputs_q;
       logic [23:0] header_q;
-      logic malformed_q, too_wide_q;
+      logic malformed_q, too_wide_q, clearing_q, shifting_q;
       logic [2:0] status;
 
       always_ff @(posedge clk_i) begin
-        if (!awake_q || (leaves && sending_q[j])) inputs_q <= '0;
-        else if (take && filling_q[j] && !header) inputs_q <= (32 * InputWords)'({s_axis_tdata, inputs_q} >> 32);
+        // These two steer many flip-flops, so they come from registers, a cycle after the handshake.
+        clearing_q <= !awake_q || (leaves && sending_q[j]);
+        shifting_q <= take && filling_q[j] && !header;
+        if (clearing_q) inputs_q <= '0;
+        else if (shifting_q) inputs_q <= (32 * InputWords)'({data_q, inputs_q} >> 32);
 
         if (take && filling_q[j]) begin
           if (header) header_q <= s_axis_tdata[23:0];

@@ -65,7 +65,7 @@ module curvesmith_blinder #(
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      {filling_q, reading_q, choosing_q, adding_q, added_q, limbs_q, secret_q, place_q, address_q} <= '0;
+      {filling_q, reading_q, choosing_q, adding_q, added_q, limbs_q, secret_q, place_q} <= '0;
       wiped_q <= 1'b1;  // so the first cycle clears what has no reset
     end else begin
       filling_q <= wipe_i ? '0 : Fill'({filling_q, recode_i});
@@ -77,11 +77,14 @@ module curvesmith_blinder #(
       if (restart) place_q <= '0;
       else if (reading_q) place_q <= place_q + 1'b1;
       else if (advance) place_q <= address_q;
-
-      if ((recode_i || wiped_q) && !wipe_i) address_q <= '0;
-      else if (wipe_i || advance) address_q <= address_q == '0 ? Top : address_q - 1'b1;
-      else if (adding_q && choosing_q) address_q <= address_q + 1'b1;
     end
+  end
+
+  // With no reset, this can be the address register of a block RAM.
+  always_ff @(posedge clk_i) begin
+    if ((recode_i || wiped_q) && !wipe_i) address_q <= '0;
+    else if (wipe_i || advance) address_q <= address_q == '0 ? Top : address_q - 1'b1;
+    else if (adding_q && choosing_q) address_q <= address_q + 1'b1;
   end
 
   // ---- Stage 1: a bit of each secret, of N and of n
@@ -154,8 +157,10 @@ module curvesmith_blinder #(
     if (adding_q || wipe_i) digits_q[address_q] <= wipe_i ? '0 : shared(bit_o, fresh_i[17:15]);
   end
 
-  always_ff @(posedge clk_i) begin
-    if (restart) {previous_q, digit_q} <= '0;
+  // With both kinds of reset, digit_q cannot become a block RAM's output, which would be too slow.
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) {previous_q, digit_q} <= '0;
+    else if (restart) {previous_q, digit_q} <= '0;
     else if (advance) {previous_q, digit_q} <= {digit_q, digits_q[address_q]};
   end
 

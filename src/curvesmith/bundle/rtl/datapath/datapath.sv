@@ -43,6 +43,8 @@ module curvesmith_datapath (
   localparam logic [8*Units-1:0] SlotOf = curvesmith_pkg::UnitIssueSlots;  // a byte for each unit
   localparam logic [8*Units-1:0] PortOf = curvesmith_pkg::UnitWritePorts;
   localparam int IoSlot = 32'(SlotOf[7:0]);
+  localparam int IoPort = 32'(PortOf[7:0]);
+  localparam bit Masked = curvesmith_pkg::Protected && curvesmith_pkg::Buffered;
 
   localparam int CommandBits = 3 * Units + Slots * (OpBits + SourceBits) + Ports * (1 + AddressBits);
 
@@ -102,7 +104,9 @@ module curvesmith_datapath (
       localparam int Port = 32'(PortOf[8*(u-1)+:8]);
 
       assign starts[u] = decode_i && starting[Slot*UnitBits+:UnitBits] == UnitBits'(u);
-      assign due[u] = finishing[Port*UnitBits+:UnitBits] == UnitBits'(u) && !wipe_i;
+      // A Masked port with nothing to write takes the input-output unit's random number.
+      assign due[u] = (Masked && Port == IoPort && !writes[Port] ? u == 1 : finishing[Port*UnitBits+:UnitBits] == UnitBits'(u))
+                      && !wipe_i;
       if (u > 1) begin : g_arithmetic
         assign asked[u] = comparer_i == UnitBits'(u);
       end
@@ -129,8 +133,11 @@ module curvesmith_datapath (
       logic [Bits-1:0] mask, mask_q;
       logic [3:0] own_parities_q;
 
-      // A chosen value may follow its candidates through a buffer, so a Protected one holds each under a mask.
-      assign mask = curvesmith_pkg::Protected && !wipe_i ? Bits'(inputs_i[3*FieldBits+:FieldBits]) : '0;
+      // A chosen value may follow its candidates through a buffer, so each is held under a mask. The buffer of
+      // the input-output unit's port has random numbers between its results instead.
+      localparam logic [Ports*Bits-1:0] Others = ~((Ports * Bits)'({Bits{1'b1}}) << IoPort * Bits);
+
+      assign mask = Masked && !wipe_i ? Bits'(inputs_i[3*FieldBits+:FieldBits]) : '0;
       assign commands = {ops, sources, writes, write_addresses};
 
       always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -142,12 +149,12 @@ module curvesmith_datapath (
         commands_q   <= commands;
         own_parities_q <= parities(CommandBits'({starts, commands}));
         mask_q       <= mask;
-        write_data_q <= write_data ^ {Ports{mask}};
+        write_data_q <= write_data ^ {Ports{mask}} & Others;
         read_data_q  <= read_data ^ {Operands * Slots{mask}};
       end
 
       assign {late_starts, late_ops, late_sources, late_writes, late_write_addresses} = {starts_q, commands_q};
-      assign late_write_data = write_data_q ^ {Ports{mask_q}};
+      assign late_write_data = write_data_q ^ {Ports{mask_q}} & Others;
       assign late_read_data = read_data_q ^ {Operands * Slots{mask_q}};
       assign commands_wrong = own_parities_q != parities(CommandBits'({starts_q, commands_q}));
     end else begin : g_direct
@@ -203,6 +210,8 @@ module curvesmith_datapath (
       .start_i  (starts_q[1]),
       .op_i     (curvesmith_pkg::op_e'(ops_q[IoSlot*OpBits+:OpBits])),
       .source_i (sources_q[IoSlot*SourceBits+:SourceBits]),
+      .next_load_i  (late_ops[IoSlot*OpBits+:OpBits] == curvesmith_pkg::OpLoad),
+      .next_source_i(late_sources[IoSlot*SourceBits+:SourceBits]),
       .a_i      (late_read_data[Operands*IoSlot*Bits+:Bits]),
       .b_i      (late_read_data[(Operands*IoSlot+1)*Bits+:Bits]),
       .read_a_i (read_data[Operands*IoSlot*Bits+:FieldBits]),

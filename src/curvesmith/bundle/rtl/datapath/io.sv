@@ -20,6 +20,8 @@ module curvesmith_io (
     input  logic                                    start_i,
     input  curvesmith_pkg::op_e                     op_i,
     input  logic [  curvesmith_pkg::SourceBits-1:0] source_i,
+    input  logic                                    next_load_i,    // if Buffered: an OpLoad starts in the next cycle
+    input  logic [  curvesmith_pkg::SourceBits-1:0] next_source_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] a_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] b_i,
     input  logic [   curvesmith_pkg::FieldBits-1:0] read_a_i,  // a_i before any buffer
@@ -31,7 +33,7 @@ module curvesmith_io (
     output curvesmith_pkg::scalars_t                scalar_o,
     output curvesmith_pkg::group_results_t          results_o,
     output logic                                    damaged_o,
-    output logic                                    noticed_o   // two cycles later, and for the scalars too
+    output logic                                    noticed_o   // two cycles later; also for the scalars, and a load
 );
   localparam int FieldBits = curvesmith_pkg::FieldBits;
   localparam int Bits = curvesmith_pkg::RegisterBits;
@@ -50,22 +52,53 @@ module curvesmith_io (
 
   // ---- Loads
 
+  localparam logic [Inputs-1:0] Loaded = curvesmith_pkg::UsedInputs & ~(Inputs'(curvesmith_pkg::Protected) << Random);
+
   logic [Bits-1:0] constant, value;
+  logic misloaded;
 
   curvesmith_constants u_constants (
       .source_i(source),
       .value_o (constant)
   );
 
-  always_comb begin
-    value = constant;
-    for (int i = 0; i < Jobs; i++) begin
-      for (int s = 0; s < Inputs; s++) begin
-        if (curvesmith_pkg::UsedInputs[s] && !(curvesmith_pkg::Protected && s == Random) && source == SourceBits'(s) && (i == 0 || job == SourceBits'(i)))
-          value = Bits'(inputs_i[(i*Inputs+s)*FieldBits+:FieldBits]);
+  genvar j, s;
+  generate
+    if (curvesmith_pkg::Buffered) begin : g_decoded_early
+      logic [Jobs*Inputs-1:0] wanted, wanted_q;
+      logic parity_q;
+
+      for (j = 0; j < Jobs; j++) begin : g_job
+        for (s = 0; s < Inputs; s++) begin : g_input
+          assign wanted[j*Inputs+s] = Loaded[s] && next_load_i &&
+                                      next_source_i == SourceBits'(j << SourceBits - JobBits | s);
+        end
       end
+
+      always_ff @(posedge clk_i) {wanted_q, parity_q} <= {wanted, ^wanted};
+      assign misloaded = curvesmith_pkg::Protected && start_i && ^{wanted_q, parity_q};
+
+      // An input's source is no constant's, so that is zero then.
+      always_comb begin
+        value = constant;
+        for (int i = 0; i < Jobs * Inputs; i++) begin
+          value = value | (Loaded[i%Inputs] && wanted_q[i] ? Bits'(inputs_i[i*FieldBits+:FieldBits]) : '0);
+        end
+      end
+    end else begin : g_decoded_now
+      always_comb begin
+        value = constant;
+        for (int i = 0; i < Jobs * Inputs; i++) begin
+          if (Loaded[i%Inputs] && source == SourceBits'(i % Inputs) && (i < Inputs || job == SourceBits'(i / Inputs)))
+            value = Bits'(inputs_i[i*FieldBits+:FieldBits]);
+        end
+      end
+      assign misloaded = 1'b0;
+
+      logic unused_next;
+      assign unused_next = ^{next_load_i, next_source_i};
     end
-  end
+  endgenerate
 
   generate
     if (curvesmith_pkg::Protected) begin : g_protected
@@ -102,7 +135,6 @@ module curvesmith_io (
 
   logic [Jobs-1:0] damaged, noticed;
 
-  genvar j;
   generate
     for (j = 0; j < Jobs; j++) begin : g_job
       logic chosen;
@@ -131,5 +163,5 @@ module curvesmith_io (
   endgenerate
 
   assign damaged_o = |damaged;
-  assign noticed_o = |noticed;
+  assign noticed_o = |noticed || misloaded;
 endmodule
