@@ -116,7 +116,7 @@ def test_verifications_stream_by_glv_and_share_their_loop_counters(tmp_path):
         "operations": ["verify"],
         "multiplier__tile": 6,
         "protocols__comb": 4,
-        "order__dsps": 2,
+        "multiplier__sequential": True,
     }
     core = quick_core(tmp_path, GLV_TOY.curve, "prime-stream", **keys)
     assert "tiled_sequential" in {module.kind for module, _ in core.processor.groups}
