@@ -121,8 +121,14 @@ module curvesmith_datapath (
   logic [Ports-1:0] late_writes;
   logic [Ports*AddressBits-1:0] late_write_addresses;
   logic [Ports*Bits-1:0] write_data, late_write_data;
-  logic [Operands*Slots*Bits-1:0] read_data, late_read_data;
+  logic [Operands*Slots*Bits-1:0] read_data, masked_read_data, late_read_data;
+  logic [Bits-1:0] mask;
   logic commands_wrong;
+
+  // A chosen value may follow its candidates through a buffer, so each is held under a mask. The buffer of
+  // the input-output unit's write port has random numbers between its results instead.
+  assign mask = Masked && !wipe_i ? Bits'(inputs_i[3*FieldBits+:FieldBits]) : '0;
+  assign masked_read_data = read_data ^ {Operands * Slots{mask}};
 
   generate
     if (curvesmith_pkg::Buffered) begin : g_buffers
@@ -130,14 +136,11 @@ module curvesmith_datapath (
       logic [Slots*(OpBits+SourceBits)+Ports*(1+AddressBits)-1:0] commands, commands_q;
       logic [Ports*Bits-1:0] write_data_q;
       logic [Operands*Slots*Bits-1:0] read_data_q;
-      logic [Bits-1:0] mask, mask_q;
+      logic [Bits-1:0] mask_q;
       logic [3:0] own_parities_q;
 
-      // A chosen value may follow its candidates through a buffer, so each is held under a mask. The buffer of
-      // the input-output unit's port has random numbers between its results instead.
       localparam logic [Ports*Bits-1:0] Others = ~((Ports * Bits)'({Bits{1'b1}}) << IoPort * Bits);
 
-      assign mask = Masked && !wipe_i ? Bits'(inputs_i[3*FieldBits+:FieldBits]) : '0;
       assign commands = {ops, sources, writes, write_addresses};
 
       always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -150,7 +153,7 @@ module curvesmith_datapath (
         own_parities_q <= parities(CommandBits'({starts, commands}));
         mask_q       <= mask;
         write_data_q <= write_data ^ {Ports{mask}} & Others;
-        read_data_q  <= read_data ^ {Operands * Slots{mask}};
+        read_data_q  <= masked_read_data;
       end
 
       assign {late_starts, late_ops, late_sources, late_writes, late_write_addresses} = {starts_q, commands_q};
@@ -161,7 +164,7 @@ module curvesmith_datapath (
       assign {late_starts, late_ops, late_sources} = {starts, ops, sources};
       assign {late_writes, late_write_addresses} = {writes, write_addresses};
       assign late_write_data = write_data;
-      assign late_read_data = read_data;
+      assign late_read_data = masked_read_data;
       assign commands_wrong = 1'b0;
     end
   endgenerate
@@ -207,23 +210,24 @@ module curvesmith_datapath (
       .clear_i,
       .wipe_i,
       .release_i,
-      .start_i  (starts_q[1]),
-      .op_i     (curvesmith_pkg::op_e'(ops_q[IoSlot*OpBits+:OpBits])),
-      .source_i (sources_q[IoSlot*SourceBits+:SourceBits]),
+      .start_i      (starts_q[1]),
+      .op_i         (curvesmith_pkg::op_e'(ops_q[IoSlot*OpBits+:OpBits])),
+      .source_i     (sources_q[IoSlot*SourceBits+:SourceBits]),
       .next_load_i  (late_ops[IoSlot*OpBits+:OpBits] == curvesmith_pkg::OpLoad),
       .next_source_i(late_sources[IoSlot*SourceBits+:SourceBits]),
-      .a_i      (late_read_data[Operands*IoSlot*Bits+:Bits]),
-      .b_i      (late_read_data[(Operands*IoSlot+1)*Bits+:Bits]),
-      .read_a_i (read_data[Operands*IoSlot*Bits+:FieldBits]),
-      .read_b_i (read_data[(Operands*IoSlot+1)*Bits+:FieldBits]),
+      .a_i          (late_read_data[Operands*IoSlot*Bits+:Bits]),
+      .b_i          (late_read_data[(Operands*IoSlot+1)*Bits+:Bits]),
+      .read_a_i     (masked_read_data[Operands*IoSlot*Bits+:FieldBits]),
+      .read_b_i     (masked_read_data[(Operands*IoSlot+1)*Bits+:FieldBits]),
+      .read_mask_i  (mask[FieldBits-1:0]),
       .k_i,
       .inputs_i,
       .blinded_i,
-      .result_o (results[0+:Bits]),
+      .result_o     (results[0+:Bits]),
       .scalar_o,
       .results_o,
       .damaged_o,
-      .noticed_o(noticed)
+      .noticed_o    (noticed)
   );
 
   curvesmith_units u_units (

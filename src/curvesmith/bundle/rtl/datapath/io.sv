@@ -20,12 +20,13 @@ module curvesmith_io (
     input  logic                                    start_i,
     input  curvesmith_pkg::op_e                     op_i,
     input  logic [  curvesmith_pkg::SourceBits-1:0] source_i,
-    input  logic                                    next_load_i,    // if Buffered: an OpLoad starts in the next cycle
+    input  logic                                    next_load_i,  // if Buffered: the next op_i is OpLoad
     input  logic [  curvesmith_pkg::SourceBits-1:0] next_source_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] a_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] b_i,
-    input  logic [   curvesmith_pkg::FieldBits-1:0] read_a_i,  // a_i before any buffer
+    input  logic [   curvesmith_pkg::FieldBits-1:0] read_a_i,  // a_i as it enters any buffer
     input  logic [   curvesmith_pkg::FieldBits-1:0] read_b_i,
+    input  logic [   curvesmith_pkg::FieldBits-1:0] read_mask_i,  // which is on both of those
     input  curvesmith_pkg::scalars_t                k_i,
     input  curvesmith_pkg::group_inputs_t           inputs_i,
     input  logic [ curvesmith_pkg::BlindedBits-1:0] blinded_i,
@@ -153,6 +154,7 @@ module curvesmith_io (
           .b_i         (b_i[FieldBits-1:0]),
           .read_a_i,
           .read_b_i,
+          .read_mask_i,
           .k_i         (k_i[j*ScalarBits+:ScalarBits]),
           .scalar_o    (scalar_o[j*ScalarBits+:ScalarBits]),
           .results_o   (results_o[j*ResultBits+:ResultBits]),

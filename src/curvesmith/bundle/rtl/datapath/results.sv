@@ -17,8 +17,9 @@ module curvesmith_results (
     input  logic [curvesmith_pkg::SourceBits-1:0] pair_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] a_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] b_i,
-    input  logic [ curvesmith_pkg::FieldBits-1:0] read_a_i,      // a_i before any buffer
+    input  logic [ curvesmith_pkg::FieldBits-1:0] read_a_i,      // a_i as it enters any buffer
     input  logic [ curvesmith_pkg::FieldBits-1:0] read_b_i,
+    input  logic [ curvesmith_pkg::FieldBits-1:0] read_mask_i,   // which is on both of those
     input  logic [curvesmith_pkg::ScalarBits-1:0] k_i,
     output logic [curvesmith_pkg::ScalarBits-1:0] scalar_o,
     output curvesmith_pkg::results_t              results_o,
@@ -71,12 +72,12 @@ module curvesmith_results (
   genvar r;
   generate
     if (curvesmith_pkg::Protected) begin : g_protected
-      assign read_parities = {parities(read_b_i), parities(read_a_i)};
+      assign read_parities = {parities(read_b_i), parities(read_a_i)} ^ {2{parities(read_mask_i)}};
     end else begin : g_plain
       assign read_parities = '0;
 
       logic unused_operands;
-      assign unused_operands = ^{read_a_i, read_b_i};
+      assign unused_operands = ^{read_a_i, read_b_i, read_mask_i};
     end
 
     for (r = 0; r < Results; r++) begin : g_result
