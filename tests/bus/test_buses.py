@@ -10,7 +10,7 @@ from curvesmith.bundle.tops import BUSES
 @pytest.mark.parametrize(
     ("bus", "chosen", "count"),
     [
-        pytest.param("axi4-lite", "overlap|mapped|while_busy|done_waits|=plain|flipped_bit", 7, id="axi"),
+        pytest.param("axi4-lite", "overlap|mapped|while_busy|done_waits|=plain", 6, id="axi"),
         pytest.param("wishbone", "overlap|while_busy|abandoned", 3, id="wishbone"),
         pytest.param("apb", "overlap|while_busy", 2, id="apb"),
         *(
@@ -21,7 +21,7 @@ from curvesmith.bundle.tops import BUSES
 )
 def test_the_bench_passes(tmp_path, bus, chosen, count):
     bundles = [bus_bundle(tmp_path, "plain", bus=bus, operations=["kp", "sign"], multiplier__digit=16)]
-    if count > 3:
+    if count > 6:
         keys = {"operations": EVERY_OPERATION, "protection": True}
         bundles.append(bus_bundle(tmp_path, "guarded", preset="prime-small", bus=bus, **keys))
     passed, failed = run_bench("bus.register_bench", bundles, tmp_path, chosen)

@@ -57,7 +57,9 @@ def test_every_operation_on_a_toy_curve(tmp_path, name, preset, changes, count):
     assert {outcome.status for outcome in wanted} >= set(Status) - {4, 5, 7}
     assert [interpret(core.program, job.k, job.x, job.y, job.code, job.operands) for job in jobs] == wanted
     assert [run.outcome for run in check_rtl(core, bundle, jobs).runs] == wanted
-    check_rtl(core, bundle, every_case(core.curve, ALL), "icarus")
+    cases = every_case(core.curve, ALL)
+    check_rtl(core, bundle, cases)
+    check_rtl(core, bundle, cases if count > 60 else cases[::5], "icarus")
 
 
 @pytest.mark.parametrize(

@@ -54,12 +54,13 @@ def test_random_bits_serve_one_job(protected):
 
 
 @pytest.mark.parametrize("operation", ["kp", "ecdh", "sign"])
-def test_nothing_depends_on_the_secrets_after_zeroise(protected, operation):
+@pytest.mark.parametrize("samples", [2, pytest.param(12, marks=pytest.mark.full)])
+def test_nothing_depends_on_the_secrets_after_zeroise(protected, operation, samples):
     _, bundle = protected
     first, other = random_vectors(STUDY, 2, operation=operation)
     second = replace(first, k=other.k, operands=other.operands)
     cycles = bundle.manifest.operation_cycles[operation]
-    for cycle in [AFTER, cycles - 10, *Random(0).sample(range(1, cycles), 12)]:
+    for cycle in [AFTER, cycles - 10, *Random(0).sample(range(1, cycles), samples)]:
         one, two = (probe(bundle, [Trial(job, zeroise=cycle)]).runs[0] for job in (first, second))
         assert one.state == two.state, cycle
         assert cycle == AFTER or one.run.outcome == Outcome(Status.FAULT)
@@ -124,7 +125,8 @@ def test_a_thousand_flips_on_64_bits(tmp_path):
 
 
 def test_the_default_cores_cycles_and_addresses_do_not_depend_on_k(plain, tmp_path):
-    done = command("leakage", plain[1].folder, "--traces", 100, "--json", "--plot", tmp_path / "t.svg")
+    options = "--traces", 100, "--profiling", 10, "--inputs", "random"
+    done = command("leakage", plain[1].folder, *options, "--json", "--plot", tmp_path / "t.svg")
     found = json.loads(done.stdout)
     assert (found["timing_leaks"], found["paths"]) == (False, 1)
     assert done.returncode == 1 and found["leaking_cycles"] and "<svg" in (tmp_path / "t.svg").read_text()

@@ -20,7 +20,7 @@ from random_designs.jobs import INFINITY, OK, allowed, random_jobs
 from random_designs.seeds import SIMULATOR, seeds
 from rig import need
 
-QUICK, ALL, SLOW = 29, 1000, (3, 9, 11, 13, 16)
+QUICK, ALL, SLOW = 30, 1000, (3, 8, 9, 11, 13, 16)
 #: The model's jobs for each operation. The RTL takes one for each status, and more up to these cycles.
 JOBS, RTL_CYCLES = 24, 2000
 
