@@ -1,5 +1,6 @@
 """A protected core under the evaluation that breaks a plain one: power analysis, faults and safe errors."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -83,6 +84,27 @@ def test_no_choice_follows_a_load_at_once(bundles):
     lines = (bundles("ECDSA").folder / "microcode.txt").read_text().splitlines()
     before = [line for line, after in pairwise(lines) if "= choose" in after]
     assert before and not any("= load" in line and "wait" not in line for line in before)
+
+
+def test_no_chosen_value_is_read_next_to_a_choice(bundles):
+    """In a read buffer, the one would replace the other, and the two are equal for one digit."""
+    listing = (bundles("buffered").folder / "microcode.txt").read_text()
+    (step,) = (block for block in listing.split("\n\n") if block.startswith("ladder step:"))
+    chosen = "|".join(re.findall(r"(\w+) = choose", step))
+    reads = re.compile(rf"= (choose|load)|= \w+ (\S+, )?({chosen})\b")
+    lines = step.splitlines()
+    assert sum(bool(reads.search(line)) for line in lines) >= 12
+    assert not any(
+        reads.search(one) and reads.search(two) and "wait" not in one for one, two in pairwise(lines)
+    )
+
+
+@full
+def test_the_buffers_do_not_show_the_bits_that_a_cofactor_leaves_unblinded(tmp_path):
+    core = quick_core(tmp_path, STUDY_MONTGOMERY, "p256-soc", protection=True, operations=["kp"])
+    options = {"traces": 25_000, "profiling": 0, "inputs": [Inputs.FIXED], "places": 0}
+    assert core.compilation.machine.buffered
+    assert not assess_leakage(build(core, tmp_path / "core"), "kp", **options).leaks
 
 
 @full

@@ -138,3 +138,24 @@ def test_two_curves_share_their_ladder_step():
 def test_refusals(changes, message):
     with pytest.raises(InputError, match=message):
         compile_design(load_design("prime-logic", {"curve": ["P-192", "Curve25519"]} | changes))
+
+
+@pytest.mark.parametrize("buffered", [False, True])
+def test_many_constants_go_to_block_ram(tmp_path, buffered):
+    (tmp_path / "own.py").write_text(
+        "from curvesmith.language import *\ndef horner(a: Fp) -> Fp:\n    total = a\n"
+        "    for coefficient in range(40, 74):\n        total = total * a + coefficient\n    return total"
+    )
+    keys = {"microcode.memory": "block", "registers.buffered": buffered}
+    operations = [f"{tmp_path}/own.py:horner"]
+    core = compile_design(design(tmp_path, toys=CURVES[2:], operations=operations, **keys))
+    bundle = build(core, tmp_path / "core")
+    assert "rom_style" in (bundle.folder / "rtl" / f"{core.name}_constants.sv").read_text()
+    curve = core.domain.curves[0]
+    jobs = [Vector(0, 0, 0, operation="horner", operands={"a": a}, curve=curve) for a in (0, 1, 57)]
+    runs = simulate(bundle, jobs, simulator="icarus").runs
+    for a, run in zip((0, 1, 57), runs, strict=True):
+        assert run.outcome == Outcome(
+            Status.OK, (a**35 + sum(c * a ** (73 - c) for c in range(40, 74))) % 103
+        )
+    lint(bundle.folder, "-f", "files.f")

@@ -31,6 +31,9 @@ _PROCESSOR = (
 )
 _STREAM = ("units/parts/word_select", "buses/stream_processor")
 
+#: The logic for more is so deep, and its wires so long, that it sets the clock rate.
+_MOST_CONSTANTS_IN_LOGIC = 32
+
 #: What the processor gets in place of each port that a top may lack.
 _RANDOM_PORTS = {"random_i": "'0", "random_valid_i": "1'b0", "random_ready_o": "unused_ready"}
 _OPTIONAL_PORTS = {
@@ -58,6 +61,7 @@ def rtl_sources(core: Core, manifest: Manifest) -> dict[str, str]:
         "parameters": {**_ports(core, manifest), **_datapath(core), **_microword(core, fetch)},
         "enumerations": [("Status", 3, Status), ("Digit", 4, DigitField), ("Recode", 2, Scalar)],
         "memories": get_args(Memory),
+        "constants_in_block": _has_constants_in_block(core),
     }
     tables = ["pkg", "microcode", "branch_targets", "constants", *["tables"] * core.processor.count("rom")]
     rtl = {table: render(f"{table}.sv", **values) for table in tables}
@@ -73,6 +77,12 @@ def rtl_sources(core: Core, manifest: Manifest) -> dict[str, str]:
     if manifest.bus:
         rtl |= bus_sources(manifest, core.domain.curve)
     return rtl
+
+
+def _has_constants_in_block(core: Core) -> bool:
+    """A protected core's stay in logic, which stores no bit that a fault could flip."""
+    is_many = len(core.compilation.microcode.constants) > _MOST_CONSTANTS_IN_LOGIC
+    return is_many and core.design.microcode.memory == "block" and not core.processor.guarded
 
 
 def _top(template: str, top: Top, manifest: Manifest, signals: dict[str, str]) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from curvesmith.compiler.instructions import Instruction, Place
-from curvesmith.compiler.machine import STREAMS, Machine
+from curvesmith.compiler.machine import STREAMS, Machine, Opcode
 from curvesmith.program.block import Kind, Variable
 
 
@@ -66,6 +66,7 @@ class Problem:
     ):
         self.instructions = instructions
         self.machine = machine
+        self._chosen = {each.result for each in instructions if each.opcode is Opcode.CHOOSE}
         self.tasks = [self._task(instruction) for instruction in instructions]
         self.decider = next(
             (i for i, each in enumerate(instructions) if condition and each.result == condition), None
@@ -170,11 +171,25 @@ class Problem:
             unit = self.machine.units[index]
             uses[index] = (Use(unit.name, 0, timing.interval), Use(f"lane {unit.lane}", 0, 1))
             uses[index] += tuple(Use(f"stage of {unit.name}", cycle, 1) for cycle in timing.passes)
+            if unit.lane is not None and self._may_repeat_a_secret_choice(instruction):
+                uses[index] += (Use(f"buffer of lane {unit.lane}", 0, 2),)
             if result and unit.port is not None:
                 port = f"port {unit.port}" if result.kind is Kind.FIELD else "verdict"
                 uses[index] += (Use(port, timing.latency, 1),)
         return Task(
             uses, timing.interval, max(timing.interval, timing.latency + 1, self._visible(instruction))
+        )
+
+    def _may_repeat_a_secret_choice(self, instruction: Instruction) -> bool:
+        """Whether a read buffer may get a candidate or a chosen value. Two such reads must be a cycle apart.
+
+        A port with no operand reads some register too.
+        """
+        if not (self._chosen and self.machine.buffered):
+            return False
+        is_short = len(instruction.operands) < len(self.machine.operands)
+        return (
+            is_short or instruction.opcode is Opcode.CHOOSE or not self._chosen.isdisjoint(instruction.reads)
         )
 
     def _visible(self, instruction: Instruction) -> int:

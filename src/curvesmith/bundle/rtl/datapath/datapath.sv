@@ -125,12 +125,19 @@ module curvesmith_datapath (
   logic [Bits-1:0] mask;
   logic commands_wrong;
 
-  // A chosen value may follow its candidates through a buffer, so each is held under a mask. The buffer of
-  // the input-output unit's write port has random numbers between its results instead.
-  assign mask = Masked && !wipe_i ? Bits'(inputs_i[3*FieldBits+:FieldBits]) : '0;
+  // A chosen value passes through the buffers that its candidates did, so each is held under a mask. The buffer
+  // of the input-output unit's write port has random numbers between its results instead.
   assign masked_read_data = read_data ^ {Operands * Slots{mask}};
 
   generate
+    if (Masked) begin : g_masked
+      localparam int RandomBits = FieldBits - 2;  // the random factor's first and last bits are constant
+
+      assign mask = wipe_i ? '0 : Bits'({(Bits / RandomBits + 1) {inputs_i[3*FieldBits+1+:RandomBits]}});
+    end else begin : g_unmasked
+      assign mask = '0;
+    end
+
     if (curvesmith_pkg::Buffered) begin : g_buffers
       logic [Units:1] starts_q;
       logic [Slots*(OpBits+SourceBits)+Ports*(1+AddressBits)-1:0] commands, commands_q;
@@ -138,6 +145,7 @@ module curvesmith_datapath (
       logic [Operands*Slots*Bits-1:0] read_data_q;
       logic [Bits-1:0] mask_q;
       logic [3:0] own_parities_q;
+      logic [Slots-1:0] issued;
 
       localparam logic [Ports*Bits-1:0] Others = ~((Ports * Bits)'({Bits{1'b1}}) << IoPort * Bits);
 
@@ -153,7 +161,20 @@ module curvesmith_datapath (
         own_parities_q <= parities(CommandBits'({starts, commands}));
         mask_q       <= mask;
         write_data_q <= write_data ^ {Ports{mask}} & Others;
-        read_data_q  <= masked_read_data;
+      end
+
+      always_comb begin
+        issued = '0;
+        for (int i = 1; i <= Units; i++) issued = issued | Slots'(starts_q[i]) << SlotOf[8*(i-1)+:8];
+      end
+
+      // Straight after its candidate, a chosen value would toggle just as the mask does. The schedule leaves a
+      // cycle between them, in which an idle slot holds neither.
+      for (s = 0; s < Slots; s++) begin : g_slot
+        always_ff @(posedge clk_i) begin
+          if (Masked && !issued[s]) read_data_q[s*Operands*Bits+:Operands*Bits] <= '0;
+          else read_data_q[s*Operands*Bits+:Operands*Bits] <= masked_read_data[s*Operands*Bits+:Operands*Bits];
+        end
       end
 
       assign {late_starts, late_ops, late_sources, late_writes, late_write_addresses} = {starts_q, commands_q};
@@ -204,6 +225,9 @@ module curvesmith_datapath (
   assign misread_o = curvesmith_pkg::Protected && (misread_q || noticed);
   assign comparison_o = |(asked_q & comparisons);
 
+  logic [OpBits-1:0] next_op;
+  assign next_op = late_ops[IoSlot*OpBits+:OpBits];
+
   curvesmith_io u_io (
       .clk_i,
       .rst_ni,
@@ -213,7 +237,8 @@ module curvesmith_datapath (
       .start_i      (starts_q[1]),
       .op_i         (curvesmith_pkg::op_e'(ops_q[IoSlot*OpBits+:OpBits])),
       .source_i     (sources_q[IoSlot*SourceBits+:SourceBits]),
-      .next_load_i  (late_ops[IoSlot*OpBits+:OpBits] == curvesmith_pkg::OpLoad),
+      .next_load_i  (next_op == curvesmith_pkg::OpLoad),
+      .next_store_i (late_starts[1] && (next_op == curvesmith_pkg::OpOutput || next_op == curvesmith_pkg::OpSetScalar)),
       .next_source_i(late_sources[IoSlot*SourceBits+:SourceBits]),
       .a_i          (late_read_data[Operands*IoSlot*Bits+:Bits]),
       .b_i          (late_read_data[(Operands*IoSlot+1)*Bits+:Bits]),

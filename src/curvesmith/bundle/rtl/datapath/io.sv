@@ -21,6 +21,7 @@ module curvesmith_io (
     input  curvesmith_pkg::op_e                     op_i,
     input  logic [  curvesmith_pkg::SourceBits-1:0] source_i,
     input  logic                                    next_load_i,  // if Buffered: the next op_i is OpLoad
+    input  logic                                    next_store_i, // if Buffered: OpOutput or OpSetScalar comes next
     input  logic [  curvesmith_pkg::SourceBits-1:0] next_source_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] a_i,
     input  logic [curvesmith_pkg::RegisterBits-1:0] b_i,
@@ -59,8 +60,10 @@ module curvesmith_io (
   logic misloaded;
 
   curvesmith_constants u_constants (
-      .source_i(source),
-      .value_o (constant)
+      .clk_i,
+      .next_source_i(next_source_i << JobBits >> JobBits),
+      .source_i     (source),
+      .value_o      (constant)
   );
 
   genvar j, s;
@@ -97,7 +100,7 @@ module curvesmith_io (
       assign misloaded = 1'b0;
 
       logic unused_next;
-      assign unused_next = ^{next_load_i, next_source_i};
+      assign unused_next = next_load_i;
     end
   endgenerate
 
@@ -149,6 +152,7 @@ module curvesmith_io (
           .release_i   (release_i[j]),
           .output_i    (chosen && op_i == curvesmith_pkg::OpOutput),
           .set_scalar_i(chosen && op_i == curvesmith_pkg::OpSetScalar),
+          .next_store_i,
           .pair_i      (source),
           .a_i         (a_i[FieldBits-1:0]),
           .b_i         (b_i[FieldBits-1:0]),

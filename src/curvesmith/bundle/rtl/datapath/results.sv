@@ -14,6 +14,7 @@ module curvesmith_results (
     input  logic                                  release_i,     // the job's status is 0
     input  logic                                  output_i,      // a_i and b_i become the pair of results
     input  logic                                  set_scalar_i,  // a_i takes the place of k_i
+    input  logic                                  next_store_i,  // if Buffered: either comes in the next cycle
     input  logic [curvesmith_pkg::SourceBits-1:0] pair_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] a_i,
     input  logic [ curvesmith_pkg::FieldBits-1:0] b_i,
@@ -99,7 +100,8 @@ module curvesmith_results (
     end
   endgenerate
 
-  always_ff @(posedge clk_i) read_parities_q <= read_parities;
+  // These have no mask, so they are taken from no other operand.
+  always_ff @(posedge clk_i) read_parities_q <= next_store_i ? read_parities : '0;
 
   assign arriving  = curvesmith_pkg::Buffered ? read_parities_q : read_parities;
   assign damaged_o = curvesmith_pkg::Protected && awake && wrong[Results*Groups-1:0] != '0;
