@@ -140,16 +140,15 @@ def test_no_single_fault_gets_out(bundles, design, operation):
     assert found.counts[Effect.FAULT] > 200 and found.rom_faults > 200
 
 
-def escapes_at_the_ends(bundle, operation, widest):
-    """Flips each bit of the stores that are no wider, in each of a job's first and last three cycles."""
+def escapes(bundle, operation, is_struck, cycles):
+    """Flips each bit of those stores in each of those cycles. A negative one counts from the job's end."""
     subject = Subject.of(bundle, operation)
     jobs = subject.draw(1, 0) * LANES
     reference = subject.run_checked(jobs)
     last, right = int(reference.cycles[0]), reference.outcomes[0]
-    stores = (
-        each for each in subject.observer.circuit.stores if len(each.slots) <= widest and not each.is_rom
-    )
-    cycles = [1, 2, 3, last - 2, last - 1, last]
+    stores = [each for each in subject.observer.circuit.stores if is_struck(each) and not each.is_rom]
+    assert stores
+    cycles = [each % (last + 1) for each in cycles]
     faults = [
         Fault(each, bit, cycle) for each in stores for bit in range(len(each.slots)) for cycle in cycles
     ]
@@ -164,7 +163,20 @@ def escapes_at_the_ends(bundle, operation, widest):
 @pytest.mark.parametrize("widest", [4, pytest.param(10_000, marks=full)])
 def test_no_flip_gets_out_as_a_job_starts_or_ends(bundles, widest):
     """Random faults seldom strike the few cycles in which the alarm is too slow."""
-    assert not list(escapes_at_the_ends(bundles("ECDSA"), "sign", widest))
+    ends = [1, 2, 3, -3, -2, -1]
+    assert not list(escapes(bundles("ECDSA"), "sign", lambda store: len(store.slots) <= widest, ends))
+
+
+@full
+@pytest.mark.parametrize(
+    ("preset", "store", "cycles"),
+    [("prime-logic", "running_q", range(4000, 4320)), ("p256-soc", "u_array.age_q", range(300, 900))],
+    ids=["in the middle", "in the first steps"],
+)
+def test_a_repeated_product_does_not_restart_the_ladder(tmp_path, preset, store, cycles):
+    core = quick_core(tmp_path, STUDY_MONTGOMERY, preset, protection=True, operations=["kp"])
+    bundle = build(core, tmp_path / "core")
+    assert not list(escapes(bundle, "kp", lambda each: each.name.endswith(store), cycles))
 
 
 @full

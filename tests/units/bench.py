@@ -45,6 +45,7 @@ def negative_inverse(modulus, bits):
 
 def write_sources(folder, module, parameters, *declarations):
     """Writes the unit's RTL, and a package for it. Returns the files to compile."""
+    parameters = {"Protected": False, **parameters}
     lines = [f"localparam {sv_type(value)} {name} = {sv_value(value)};" for name, value in parameters.items()]
     sources = {"pkg": "\n".join(["package unit_pkg;", *lines, *declarations, "endpackage\n"])}
     sources |= module_sources(module, "unit")

@@ -82,8 +82,10 @@ class MaskedLadder(ABC):
     """A state is R0's coordinates and then R1's, where R1 = R0 + P. Each coordinate has the weight 1.
 
     Between steps it has just been scaled, and its halves are swapped if the last bit was 0. `result` has it
-    the right way round in the end.
+    the right way round in the end. The coordinates at the places `_doubled` are held as twice their value.
     """
+
+    _doubled: tuple[int, ...] = ()
 
     def __init__(self, scaffold: Scaffold, names: Sequence[str], *, fails_on_order_two: bool) -> None:
         self.scaffold, self.job = scaffold, scaffold.job
@@ -130,9 +132,9 @@ class MaskedLadder(ABC):
         digit.next_digit()
         digit[shares] = digit.digit(CHANGE)
         step = self.job.block("ladder step")
-        state = self._after_one(_swapped(step[shares], step.read(self._scaled)))
+        state = self._after_one(self._level(_swapped(step[shares], step.read(self._scaled))))
         last = self.job.block("ladder's last swap")
-        result = _swapped(last.digit(BIT), _reversed(last.read(self._scaled)))
+        result = self._level(_swapped(last.digit(BIT), _reversed(last.read(self._scaled))))
         return (
             self._scale(_reversed(self._first(start))),
             (digit.build(), self._scale(state)),
@@ -143,9 +145,8 @@ class MaskedLadder(ABC):
     def _order_two(self) -> Body:
         """For such a point, every step should give the sum P and a neutral double."""
         block = self.job.block("ladder on order two")
-        return (
-            self._scale(select(block[ORDER_TWO], _reversed(self._first(block)), block.read(self._scaled))),
-        )
+        state = self._level(block.read(self._scaled))
+        return (self._scale(select(block[ORDER_TWO], _reversed(self._first(block)), state)),)
 
     @cached_property
     def _subgroup_test(self) -> Body:
@@ -163,7 +164,16 @@ class MaskedLadder(ABC):
     def _scale(self, state: Point) -> Block:
         block = state[0].builder
         factor = random_factor(self.job, block)
-        return assigned(block, self._scaled, [each * factor for each in state])
+        scaled = [
+            each * (factor + factor if at in self._doubled else factor) for at, each in enumerate(state)
+        ]
+        return assigned(block, self._scaled, scaled)
+
+    def _level(self, held: Point) -> Point:
+        """Doubles the other coordinates too."""
+        return tuple(
+            each + each if self._doubled and at not in self._doubled else each for at, each in enumerate(held)
+        )
 
 
 class XOnlyLadder(MaskedLadder):
@@ -173,6 +183,10 @@ class XOnlyLadder(MaskedLadder):
         shape = scaffold.job.model.shape
         super().__init__(scaffold, "XZ", fails_on_order_two=shape == "montgomery")
         self._ladder = _x_only(shape)
+        if shape == "montgomery":
+            # A fault that repeats a product would give X = Z, a point T of order four. Whatever the other
+            # point is, a step then gives P + 2T and 2T, and that state passes every check.
+            self._doubled = 1, 3
 
     def _first(self, block: Builder) -> Point:
         return tuple(self._ladder.start(block.integer, self._parameters(block), block[X]).values())
