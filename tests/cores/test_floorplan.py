@@ -1,7 +1,10 @@
 """The sites of DSP blocks, and the empty rows, that a core gets before nextpnr places it on an ECP5."""
 
 import json
+from collections import defaultdict
+from itertools import count, product
 
+import numpy as np
 import pytest
 
 from curvesmith.flows import routing
@@ -38,6 +41,29 @@ def test_blocks_that_feed_one_adder_lie_together(tmp_path):
     row = sorted(range(12), key=lambda at: sites[found[f"block{at}"]].x)
     assert [len({at % 3 for at in row[start : start + 4]}) for start in (0, 4, 8)] == [1, 1, 1]
     assert len(set(found.values())) == 13 and found["sum0"] is None
+
+
+@pytest.mark.full
+def test_a_sum_keeps_its_blocks_together_through_a_deep_pipeline(tmp_path):
+    """Two arrays of 4 by 16 blocks. Rows are added in pairs at once, and the pairs after many registers."""
+    cells, sums, wires = {}, defaultdict(list), count(2)
+    for array, pair in product(range(2), repeat=2):
+        terms = defaultdict(list)
+        for row, column in product((2 * pair, 2 * pair + 1), range(16)):
+            name, low, high = f"block{array}.{row}.{column}", next(wires), next(wires)
+            cells[name] = cell("MULT18X18D", P=[low, high])
+            terms[row + column].append(low)
+            terms[row + column + 1].append(high)
+            sums[array, row + column].append(name)
+        for limb, inputs in terms.items():
+            for stage in range(8):
+                output = next(wires) if stage < 7 else 100_000 + 100 * array + limb
+                cells[f"stage{array}.{pair}.{limb}.{stage}"] = cell("TRELLIS_FF", DI=inputs, Q=[output])
+                inputs = [output]
+    fabric = ecp5("85k").fabric
+    found, sites = planned(tmp_path, cells, fabric), {site.name: site[:2] for site in fabric.dsp_sites}
+    spans = [np.ptp([sites[found[name]] for name in names], axis=0).sum() for names in sums.values()]
+    assert np.mean(spans) < 38  # about 50 if the first adders alone decide
 
 
 @pytest.mark.parametrize(("dsps", "luts"), [(14, 8_000), (29, 0), (0, 13_000)])

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from curvesmith.flows.devices import Fabric, Site
 
 #: Rises when some core gets another floorplan, so that its cached route is not used.
-REVISION = 2
+REVISION = 3
 
 _BLOCK = "MULT18X18D"
 #: A net with more pins is a clock, a reset or an enable, and says nothing about what belongs together.
@@ -94,7 +94,8 @@ def affinities(cells: Sequence[Mapping[str, Any]], blocks: Sequence[int]) -> NDA
         reached[blocks] = np.eye(len(blocks))
     found = np.array(wires[blocks] @ reached, np.float64)
     np.fill_diagonal(found, 0)
-    return found
+    # Few walks get through a deep tree of adders, but the wires to its last one are as many and as long.
+    return np.cbrt(np.maximum(found + found.T, 0))
 
 
 def assigned(affinity: NDArray[np.float64], sites: Sequence[Site]) -> list[Site]:
