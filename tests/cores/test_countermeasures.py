@@ -10,10 +10,9 @@ import pytest
 import curvesmith
 from curvesmith.bundle import build
 from curvesmith.flows.lanes import LANES
-from curvesmith.program.interpreter import Outcome
 from curvesmith.studies.choices import Inputs, Target
 from curvesmith.studies.fault_sites import Fault
-from curvesmith.studies.faults import Effect, inject_faults
+from curvesmith.studies.faults import Effect, _effect, inject_faults
 from curvesmith.studies.leakage import assess_leakage, export_traces
 from curvesmith.studies.safe_errors import find_safe_errors
 from curvesmith.studies.subject import Subject
@@ -156,7 +155,7 @@ def escapes(bundle, operation, is_struck, cycles):
         batch = faults[start : start + LANES]
         found = subject.run(jobs, upsets=[each.upset(lane) for lane, each in enumerate(batch)]).outcomes
         for fault, outcome in zip(batch, found, strict=False):
-            if outcome and outcome != right and (not outcome.status or outcome != Outcome(outcome.status)):
+            if _effect(outcome, right) in (Effect.WRONG, Effect.FALSE_INFINITY, Effect.ACCEPTED):
                 yield fault.store.name, fault.cycle
 
 

@@ -124,9 +124,15 @@ def test_a_thousand_flips_on_64_bits(tmp_path):
     assert found.escapes == [] and found.counts.total() == 1000
 
 
-def test_the_default_cores_cycles_and_addresses_do_not_depend_on_k(plain, tmp_path):
-    options = "--traces", 100, "--profiling", 10, "--inputs", "random"
-    done = command("leakage", plain[1].folder, *options, "--json", "--plot", tmp_path / "t.svg")
+@pytest.mark.parametrize(
+    "options",
+    [("--profiling", 10, "--inputs", "random"), pytest.param((), marks=pytest.mark.full)],
+    ids=["random inputs", "every input"],
+)
+def test_the_default_cores_cycles_and_addresses_do_not_depend_on_k(plain, tmp_path, options):
+    done = command(
+        "leakage", plain[1].folder, "--traces", 100, *options, "--json", "--plot", tmp_path / "t.svg"
+    )
     found = json.loads(done.stdout)
     assert (found["timing_leaks"], found["paths"]) == (False, 1)
     assert done.returncode == 1 and found["leaking_cycles"] and "<svg" in (tmp_path / "t.svg").read_text()
