@@ -14,6 +14,7 @@ from curvesmith.studies.choices import Inputs, Target
 from curvesmith.studies.fault_sites import Fault
 from curvesmith.studies.faults import Effect, _effect, inject_faults
 from curvesmith.studies.leakage import assess_leakage, export_traces
+from curvesmith.studies.leakage.profiling import profile
 from curvesmith.studies.safe_errors import find_safe_errors
 from curvesmith.studies.subject import Subject
 from rig import quick_core
@@ -30,7 +31,7 @@ EDWARDS = curvesmith.Curve.edwards(32749, 32748, 40, generator=(27554, 24899), o
 DESIGNS = {
     "ECDSA": (STUDY, {"operations": ["kp", "ecdh", "sign", "verify"], "protocols__comb": 32}),
     "EdDSA": (EDWARDS, {"operations": ["kp", "eddsa_sign"], "protocols__comb": 32}),
-    "special form": (STUDY_EDWARDS, {"operations": ["eddsa_sign"], "protocols__comb": 32}),
+    "special form": (STUDY_EDWARDS, {"operations": ["kp", "eddsa_sign"], "protocols__comb": 32}),
     "Montgomery": (STUDY_MONTGOMERY, {}),
     "window": (STUDY, {"method": "window", "width": 2}),
     "buffered": (STUDY, {"registers__buffered": True}),
@@ -98,10 +99,23 @@ def test_no_chosen_value_is_read_next_to_a_choice(bundles):
     )
 
 
+def test_nothing_is_written_just_before_a_chosen_value(bundles):
+    """It might go over a dead candidate as the chosen value replaces it in the write buffer."""
+    listing = (bundles("buffered").folder / "microcode.txt").read_text()
+    (step,) = (block for block in listing.split("\n\n") if block.startswith("ladder step:"))
+    lines, checked = step.splitlines(), 0
+    for at, line in enumerate(lines):
+        for name in re.findall(r"(\w+) = choose", line):
+            write = next(later for later in range(at + 1, len(lines)) if f"({name}) <- io" in lines[later])
+            assert "wait" in lines[write - 1] or "<-" not in lines[write - 1]
+            checked += 1
+    assert checked == 4
+
+
 @full
 def test_the_buffers_do_not_show_the_bits_that_a_cofactor_leaves_unblinded(tmp_path):
     core = quick_core(tmp_path, STUDY_MONTGOMERY, "p256-soc", protection=True, operations=["kp"])
-    options = {"traces": 25_000, "profiling": 0, "inputs": [Inputs.FIXED], "places": 0}
+    options = {"traces": 50_000, "profiling": 0, "inputs": [Inputs.FIXED], "places": 0, "seed": 1}
     assert core.compilation.machine.buffered
     assert not assess_leakage(build(core, tmp_path / "core"), "kp", **options).leaks
 
@@ -111,6 +125,19 @@ def test_a_point_with_a_zero_coordinate_tells_nothing(bundles):
     inputs = [Inputs.ZERO, Inputs.ZERO_MULTIPLE]
     found = assess_leakage(bundles("ECDSA"), "kp", traces=512, profiling=0, inputs=inputs, places=0)
     assert len(found.comparisons) == 2 and not found.leaks
+
+
+@full
+@pytest.mark.parametrize("design", ["Montgomery", "special form"])
+def test_a_point_of_small_order_tells_nothing(bundles, design):
+    found = assess_leakage(bundles(design), "kp", traces=256, inputs=[Inputs.ZERO], places=0)
+    assert found.comparisons and not found.leaks
+
+
+@full
+def test_the_neutral_element_of_an_edwards_curve_tells_nothing(bundles):
+    found = profile(Subject.of(bundles("special form"), "kp"), Inputs.ZERO, {"x": 0, "y": 1}, 200, 0)
+    assert found.readings and not found.leaks
 
 
 @full
@@ -168,13 +195,20 @@ def test_no_flip_gets_out_as_a_job_starts_or_ends(bundles, widest):
 
 @full
 @pytest.mark.parametrize(
-    ("preset", "store", "cycles"),
-    [("prime-logic", "running_q", range(4000, 4320)), ("p256-soc", "u_array.age_q", range(300, 900))],
-    ids=["in the middle", "in the first steps"],
+    ("preset", "store", "steps"),
+    [
+        ("prime-logic", "running_q", (30, 31)),
+        ("prime-logic", "running_q", (0, 4)),
+        ("p256-soc", "u_array.age_q", (0, 6)),
+    ],
+    ids=["in the middle", "in the first steps", "in a tile array"],
 )
-def test_a_repeated_product_does_not_restart_the_ladder(tmp_path, preset, store, cycles):
+def test_a_repeated_product_does_not_restart_the_ladder(tmp_path, preset, store, steps):
     core = quick_core(tmp_path, STUDY_MONTGOMERY, preset, protection=True, operations=["kp"])
     bundle = build(core, tmp_path / "core")
+    subject = Subject.of(bundle, "kp")
+    recording = subject.run_checked(subject.draw(16, 0), watched=subject.observer.digit_nets)
+    cycles = range(*subject.observer.steps(recording).starts[list(steps)])
     assert not list(escapes(bundle, "kp", lambda each: each.name.endswith(store), cycles))
 
 

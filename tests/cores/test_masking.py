@@ -20,12 +20,19 @@ full = pytest.mark.full
 PRIME = oracle.Weierstrass(2711, 2701, 2245), Curve.weierstrass, (3, 1754), 2677
 EVEN = oracle.Weierstrass(16381, 14125, 10941), Curve.weierstrass, (4143, 12645), 4051
 MONTGOMERY = oracle.Montgomery(16381, 70, 1), Curve.montgomery, (11718, 4030), 4079
+#: Its subgroup is too small for Hasse's bound to give the cofactor.
+SPARSE = oracle.Weierstrass(2**31 - 1, 2**31 - 4, 1), Curve.weierstrass, (1968485903, 438685784), 4903
 EDWARDS = oracle.Edwards(32749, 32748, 40), Curve.edwards, (27554, 24899), 4111
 
 SEC_1 = ["kp", "ecdh", "sign", "verify", "mul_add", "validate"]
 SCHNORR = ["kg", "decompress", "schnorr_sign", "schnorr_verify"]
 EDDSA = ["kp", "kg", "eddsa_sign", "eddsa_verify"]
 OPTIONS = {"protocols__low_s": True, "protocols__recovery_id": True}
+#: On Curve25519, from Bernstein's page on it.
+ORDER_EIGHT = [
+    "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800",
+    "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f1157",
+]
 
 DESIGNS = [
     pytest.param(PRIME, "prime-small", {"operations": SEC_1[:4], "protocols__comb": 16}, id="ECDSA"),
@@ -47,6 +54,7 @@ DESIGNS = [
             ("Edwards window", EDWARDS, "prime-small", {"operations": EDDSA, "method": "window"}),
             ("buckets", EDWARDS, "prime-logic", {"method": "buckets", "width": 3}),
             ("even window", EVEN, "prime-small", {"method": "window", "width": 2}),
+            ("unknown cofactor", SPARSE, "prime-logic", {"method": "window", "width": 2}),
             ("Montgomery window", MONTGOMERY, "prime-logic", {"method": "window"}),
         ]
     ),
@@ -93,6 +101,21 @@ def test_the_model_is_right(tmp_path, toy, preset, keys):
                 )
 
 
+@pytest.mark.parametrize("method", ["ladder", "window"])
+@pytest.mark.parametrize("toy", [EVEN, MONTGOMERY, EDWARDS], ids=["Weierstrass", "Montgomery", "Edwards"])
+def test_only_points_of_small_order_are_refused(toy, method):
+    law, curve = toy[0], curve_of(toy)
+    program, refused = program_for(Job(curve, method, protected=True), ["kp"]), 0
+    for point in special_points(curve):
+        outcome = Interpreter(program, 1234, *point, 0, {"random": 12345, "blinder": 67890}).run()
+        if law.mul(curve.cofactor, point) == law.mul(0, point) != point:
+            assert outcome == Outcome(Status.NOT_IN_SUBGROUP)
+            refused += 1
+        else:
+            assert outcome == Outcome(Status.OK, *law.mul(1234, point))
+    assert refused
+
+
 @full
 @pytest.mark.parametrize(("toy", "preset", "keys"), DESIGNS)
 def test_the_rtl_is_right(tmp_path, toy, preset, keys):
@@ -108,11 +131,21 @@ def test_key_agreement_on_the_curve_and_its_twist(tmp_path, curve, operation):
     core = quick_core(tmp_path, curve, "prime-fast", protection=True, operations=[operation])
     (job,), random, p = core.suite.succeeding(operation, 1), Random(0), core.curve.p
     # 2 or 6 is of the twist; 0, 1 and p − 1 have small orders.
-    jobs = [*core.suite.standard(), *(replace(job, x=u) for u in (0, 1, 2, 6, 9, p - 1, p, p + 2))]
+    eighths = [int.from_bytes(bytes.fromhex(each), "little") for each in ORDER_EIGHT if operation == "x25519"]
+    jobs = [*core.suite.standard(), *(replace(job, x=u) for u in (*eighths, 0, 1, 2, 6, 9, p - 1, p, p + 2))]
     for each in jobs:
         assert core.suite.is_right(each, core.run(with_random_bits(each, random)).outcome), each
     if operation == "x25519":
         check_rtl(core, build(core, tmp_path / "core"), jobs[-8:-3])
+
+
+def test_x25519_gives_no_u_of_small_order_to_the_ladder():
+    curve = curvesmith.curve("Curve25519")
+    program = program_for(Job(curve, "ladder", protected=True), ["x25519"])
+    for u in (0, 1, curve.p - 1, *(int.from_bytes(bytes.fromhex(each), "little") for each in ORDER_EIGHT)):
+        run = Interpreter(program, 2**200 + 77, u, 0, 1, {"random": 12345, "blinder": 67890})
+        assert run.run() == Outcome(Status.OK, 0, 0)
+        assert all(value for each, value in run._variables.items() if each.name.startswith(("R0.", "R1.")))
 
 
 class Upset(Interpreter):

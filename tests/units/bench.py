@@ -45,12 +45,9 @@ def negative_inverse(modulus, bits):
 
 def write_sources(folder, module, parameters, *declarations):
     """Writes the unit's RTL, and a package for it. Returns the files to compile."""
-    own = module_sources(module, "unit")
-    if any("unit_pkg::Protected" in text for text in own.values()):  # the lint refuses an unused parameter
-        parameters = {"Protected": False, **parameters}
     lines = [f"localparam {sv_type(value)} {name} = {sv_value(value)};" for name, value in parameters.items()]
     sources = {"pkg": "\n".join(["package unit_pkg;", *lines, *declarations, "endpackage\n"])}
-    sources |= own
+    sources |= module_sources(module, "unit")
     for name, text in sources.items():
         (folder / f"unit_{name}.sv").write_text(text)
     return [f"unit_{name}.sv" for name in sources]

@@ -100,6 +100,7 @@ def encode(
         [word.block for word in words],
         [word.notes + word.flow_note for word in words],
         assembler.rom,
+        2 + machine.branch_delay,
     )
 
 
@@ -216,7 +217,7 @@ class _Assembler:
                 self._repeat(statement.count, statement.body)
             case If() | While():
                 end, again = _Label(), _Label()
-                self._flow(Flow.IF_CLEAR, statement.flag, end)
+                self._branch(Flow.IF_CLEAR, statement.flag, end)
                 if isinstance(statement, If):
                     self._body(statement.body)
                 elif block := self._pipelined(statement.body):
@@ -231,7 +232,7 @@ class _Assembler:
                 else:
                     self._mark(again)
                     self._body(statement.body)
-                    self._flow(Flow.IF_SET, statement.flag, again)
+                    self._branch(Flow.IF_SET, statement.flag, again)
                 self._mark(end)
 
     def _repeat(self, count: int, body: Body) -> None:
@@ -265,6 +266,11 @@ class _Assembler:
         label.address = len(self.words)
         self._open = False
 
+    def _branch(self, flow: Flow, condition: Variable, target: _Label) -> None:
+        """Not within a pipelined loop, whose schedule allows for the delay."""
+        self._flow(flow, condition, target)
+        self.words[-1].cycles += self._machine.branch_delay
+
     def _flow(
         self, flow: Flow, condition: Variable | None = None, target: _Label | None = None, repeats: int = 0
     ) -> None:
@@ -290,6 +296,10 @@ class _Assembler:
             stage, cycle = divmod(time, period)
             return words.setdefault(cycle, _Word(block.name)) if stage in (stages or (0,)) else _Word("")
 
+        # Each sequencer has a table in logic for the flow field of every word that a jump reaches, unless
+        # that field is zero. Where there are two, an idle word is the cheaper place for a wait.
+        if self._machine.wipes and not self._open and cycles > 1:
+            words[1] = _Word(block.name)
         self._unsettled = set()
         for instruction, start, unit in zip(
             plan.instructions, plan.schedule.starts, plan.schedule.units, strict=True

@@ -207,6 +207,11 @@ class Machine:
     def timing(self, opcode: Opcode) -> Timing:
         return self.units[self.able[opcode][0]].timings[opcode]
 
+    @property
+    def branch_delay(self) -> int:
+        """A protected processor's branches take a cycle more: its two long ROMs lie far from the flags."""
+        return int(self.wipes)
+
     def settling(self, kind: Kind) -> int:
         """Cycles from the write of a register to the first read that sees it."""
         return 1 + self.buffered - self.forwarding if kind is Kind.FIELD else 2

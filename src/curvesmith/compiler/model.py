@@ -254,7 +254,7 @@ class Execution:
                 continue
             match flow["kind"]:
                 case Flow.IF_SET | Flow.IF_CLEAR:
-                    while flag_writes and flag_writes[0][0] < cycle:
+                    while flag_writes and flag_writes[0][0] < cycle - self._machine.branch_delay:
                         _, place, flags[place] = flag_writes.popleft()
                     if (flags[flow["condition"]] & 1) == (flow["kind"] is Flow.IF_SET):
                         address = flow["target"]

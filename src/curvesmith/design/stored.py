@@ -15,7 +15,7 @@ from curvesmith.errors import CheckError, InputError
 
 FORMAT = 1
 #: Rises when the compiler gives some design other instructions or timings than it did.
-REVISION = 7
+REVISION = 8
 
 
 class _ScheduleFile(BaseModel):

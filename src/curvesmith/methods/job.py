@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
-from curvesmith import Curve, formulas, is_prime
+from curvesmith import Curve, Point, formulas, is_prime
 from curvesmith.field import Field, PrimeField
 from curvesmith.formulas import Formula, Ladder
 from curvesmith.language.environment import ProtocolOptions
@@ -21,7 +21,8 @@ X, Y = Variable("x"), Variable("y")
 REFUSED = Variable("refused", Kind.FLAG)
 STOP_IF_REFUSED = If(REFUSED, (Stop(),))
 
-#: P is an affine neutral element, which the model has at infinity. X and Y then mean nothing.
+#: P is an affine neutral element, which the model has at infinity, or for which another point stands in.
+#: X and Y then mean nothing.
 _NEUTRAL = Variable("P is neutral", Kind.FLAG)
 
 
@@ -30,7 +31,7 @@ class Job:
     """`coordinates` and `width` are None where the method may choose.
 
     `sources` names the user's formulas, and `port` has the user's recoding. A programmable core that
-    `loads_order` holds n in its registers.
+    `loads_order` holds n in its registers. Any `stand_in` is multiplied in place of an affine neutral point.
     """
 
     curve: Curve
@@ -43,6 +44,7 @@ class Job:
     protected: bool = False
     loads_order: bool = False
     options: ProtocolOptions = field(default_factory=ProtocolOptions)
+    stand_in: Point | None = None
 
     @cached_property
     def field(self) -> Field:
@@ -114,7 +116,13 @@ class Job:
         block.report(Status.OUT_OF_RANGE, out_of_range)
         block.report(Status.NOT_ON_CURVE, off_curve)
         block[REFUSED] = out_of_range | off_curve
-        block.assign((X, Y, _NEUTRAL), self.model.enter(x, y))
+        if self.stand_in is None:
+            block.assign((X, Y, _NEUTRAL), self.model.enter(x, y))
+        else:
+            at_x, at_y = _constants(block, self.curve.neutral)
+            block[_NEUTRAL] = x.equals(at_x) & y.equals(at_y)
+            x, y = map(block[_NEUTRAL].select, _constants(block, self.stand_in), (x, y))
+            block.assign((X, Y), self.model.enter(x, y)[:2])
 
     def refuse(self, status: Status, flag: Value) -> Value:
         """Reports a fault of the model's point, unless that only stands in for the neutral element."""
@@ -125,7 +133,13 @@ class Job:
     def release(self, result: Affine) -> None:
         """Ends the job with a point of the model."""
         block = result.x.builder
-        x, y, infinite = self.model.leave(result._replace(infinite=result.infinite | self._is_neutral(block)))
+        is_neutral = self._is_neutral(block)
+        if self.stand_in is None:
+            x, y, infinite = self.model.leave(result._replace(infinite=result.infinite | is_neutral))
+        else:
+            x, y, infinite = self.model.leave(result)
+            x, y = map(is_neutral.select, _constants(block, self.curve.neutral), (x, y))
+            infinite &= ~is_neutral
         block.report(Status.INFINITY, infinite)
         block.output(x, y)
 
@@ -133,7 +147,11 @@ class Job:
         """Ends the job with the curve's own neutral element, which needs no map."""
         neutral = self.curve.neutral
         block.report(Status.INFINITY, block.flag(neutral.is_infinity))
-        block.output(block.constant(neutral.x or 0), block.constant(neutral.y or 0))
+        block.output(*_constants(block, neutral))
 
     def _is_neutral(self, block: Builder) -> Value:
-        return block[_NEUTRAL] if self.model.maps else block.flag(False)
+        return block[_NEUTRAL] if self.model.maps or self.stand_in is not None else block.flag(False)
+
+
+def _constants(block: Builder, point: Point) -> tuple[Value, Value]:
+    return block.constant(point.x or 0), block.constant(point.y or 0)

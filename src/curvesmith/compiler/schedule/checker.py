@@ -1,7 +1,8 @@
 """Checks a schedule by playing it, cycle by cycle. It shares no code with the schedulers.
 
 A schedule is right if no unit, lane or port is asked for twice at once, and every read gets the
-value that it would get if the instructions ran one after another.
+value that it would get if the instructions ran one after another. Around a secret choice, the buffers
+must also rest for a cycle.
 """
 
 from collections import defaultdict
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from curvesmith.compiler.instructions import Instruction, Place
-from curvesmith.compiler.machine import STREAMS, Machine
+from curvesmith.compiler.machine import STREAMS, Machine, Opcode
 from curvesmith.errors import CheckError
 from curvesmith.program.block import Kind, Variable
 
@@ -37,6 +38,7 @@ def check_schedule(
     writes: dict[Place, list[int]] = defaultdict(list)  # when each value of a place appears, in order
     reads: list[tuple[Instruction, Place, int, int]] = []  # with the cycle, and the writes before it
     stream_free: dict[str, int] = {}
+    chosen = {each.result for each in instructions if each.opcode is Opcode.CHOOSE and machine.buffered}
     for begin in (0,) if period is None else (0, period, 2 * period):
         for instruction, start, number in zip(instructions, starts, units, strict=True):
             if number not in machine.able[instruction.opcode]:
@@ -48,6 +50,11 @@ def check_schedule(
             held[unit.name].append((issue, issue + timing.interval))
             held["the control field" if unit.lane is None else f"lane {unit.lane}"].append((issue, issue + 1))
             held[f"the shared stage of {unit.name}"] += [(issue + at, issue + at + 1) for at in timing.passes]
+            is_choice = bool(chosen) and instruction.opcode is Opcode.CHOOSE
+            if is_choice:
+                held[f"write port {unit.port}"].append((done - 1, done))
+            if is_choice or not chosen.isdisjoint(instruction.reads):
+                held[f"the buffer of lane {unit.lane}"].append((issue, issue + 2))
             reads += [(instruction, place, issue, len(writes[place])) for place in instruction.reads]
             written = instruction.destination.rows[0] if instruction.destination else ()
             if instruction.destination and (index := instruction.destination.index):
@@ -63,7 +70,11 @@ def check_schedule(
                     held[f"write port {unit.port}" if is_field else "the verdict port"].append(
                         (done, done + 1)
                     )
-                if period is not None and result == condition and seen >= begin + period:
+                if (
+                    period is not None
+                    and result == condition
+                    and seen + machine.branch_delay >= begin + period
+                ):
                     refuse(f"'{condition}' is known too late for the next run")
             if start < 0 or max(seen, done + 1, issue + timing.interval) > begin + length:
                 refuse(f"'{instruction}' does not lie within the block's {length} cycles")

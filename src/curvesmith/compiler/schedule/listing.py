@@ -29,6 +29,16 @@ class Priority:
         later.bias = [8 * bias + 4 * offset for bias, offset in zip(self.bias, offsets, strict=True)]
         return later
 
+    def favouring(self, problem: Problem, task: int, cycles: float) -> "Priority":
+        """As if the task, and all that it waits for, could start so many cycles sooner."""
+        favoured = {task}
+        for before, after, _ in reversed(problem.edges):
+            if after in favoured:
+                favoured.add(before)
+        sooner = copy(self)
+        sooner.bias = [bias - cycles * (each in favoured) for each, bias in enumerate(self.bias)]
+        return sooner
+
 
 def list_schedule(problem: Problem, priority: Priority) -> Schedule:
     starts, units = _place(problem, priority, [0] * len(problem.tasks), None)

@@ -58,7 +58,7 @@ class Problem:
     """`edges` run forwards within a run; `carried` edges run from one run of a loop to the next.
 
     `condition` is the flag on which a loop goes round. A pipelined loop must know it one cycle before
-    the next run starts.
+    the next run starts, and earlier by the machine's branch delay. `chosen` has the secret choices' results.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class Problem:
     ):
         self.instructions = instructions
         self.machine = machine
-        self._chosen = {each.result for each in instructions if each.opcode is Opcode.CHOOSE}
+        self.chosen = {each.result for each in instructions if each.opcode is Opcode.CHOOSE}
         self.tasks = [self._task(instruction) for instruction in instructions]
         self.decider = next(
             (i for i, each in enumerate(instructions) if condition and each.result == condition), None
@@ -147,8 +147,13 @@ class Problem:
 
     def fits(self, starts: Sequence[int], period: int) -> bool:
         """Whether a run ends within two periods, and decides on the next within one."""
-        in_time = self.decider is None or starts[self.decider] + self.tasks[self.decider].span < period
+        in_time = self.decider is None or starts[self.decider] + self.decision < period
         return in_time and self.length(starts) <= 2 * period
+
+    @property
+    def decision(self) -> int:
+        """Cycles from the issue of the `decider` to the first in which a branch may end."""
+        return 0 if self.decider is None else self.tasks[self.decider].span + self.machine.branch_delay
 
     @cached_property
     def kinds(self) -> dict[tuple[int, ...], list[int]]:
@@ -175,7 +180,10 @@ class Problem:
                 uses[index] += (Use(f"buffer of lane {unit.lane}", 0, 2),)
             if result and unit.port is not None:
                 port = f"port {unit.port}" if result.kind is Kind.FIELD else "verdict"
-                uses[index] += (Use(port, timing.latency, 1),)
+                # A chosen value follows an idle cycle in a write buffer. A value there might go over a dead
+                # candidate, and the register and the buffer would then toggle alike for one digit.
+                idle = instruction.opcode is Opcode.CHOOSE and self.machine.buffered
+                uses[index] += (Use(port, timing.latency - idle, 1 + idle),)
         return Task(
             uses, timing.interval, max(timing.interval, timing.latency + 1, self._visible(instruction))
         )
@@ -185,11 +193,11 @@ class Problem:
 
         A port with no operand reads some register too.
         """
-        if not (self._chosen and self.machine.buffered):
+        if not (self.chosen and self.machine.buffered):
             return False
         is_short = len(instruction.operands) < len(self.machine.operands)
         return (
-            is_short or instruction.opcode is Opcode.CHOOSE or not self._chosen.isdisjoint(instruction.reads)
+            is_short or instruction.opcode is Opcode.CHOOSE or not self.chosen.isdisjoint(instruction.reads)
         )
 
     def _visible(self, instruction: Instruction) -> int:

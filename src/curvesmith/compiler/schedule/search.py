@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from math import inf
 from random import Random
 
 from curvesmith.compiler.instructions import Instruction, select_instructions
@@ -97,6 +98,8 @@ def plan_block(setting: Setting, effort: Effort) -> Plan:
         ):
             return replace(search.plan(0.0), levels=alone.levels)
     search.shorten(effort.forms)
+    if search.problem.chosen:
+        search.advance(2 * effort.forms)
     alone = search.plan(0.0 if setting.pipelined else effort.solver)
     if not setting.pipelined:
         return alone
@@ -150,9 +153,23 @@ class _Search:
             if schedule.length + bound <= standing:
                 here, standing = form, schedule.length + bound
 
+    def advance(self, steps: int) -> None:
+        """Tries to start single products sooner, while secret choices take the issue slots.
+
+        The critical path runs through those choices, so it would leave the multipliers idle until they end.
+        """
+        problem, priority, length = self.problem, Priority(self.problem), inf
+        products = [at for at, each in enumerate(problem.instructions) if each.opcode in PRODUCTS]
+        for _ in range(steps if products and self.schedule.length > problem.length_bound() else 0):
+            cycles = self._random.uniform(-0.5, 1) * max(problem.tails) / 2
+            other = priority.favouring(problem, self._random.choice(products), cycles)
+            if (schedule := list_schedule(problem, other)).length <= length:
+                priority, length = other, schedule.length
+                self._consider(self.form, problem, schedule)
+
     def pipeline(self, steps: int) -> None:
         # Runs that merely follow one another are a loop too, and a start for the search.
-        slack = self.problem.decider is not None
+        slack = 0 if self.problem.decider is None else 1 + self.problem.machine.branch_delay
         self.schedule = replace(
             self.schedule, length=self.schedule.length + slack, period=self.schedule.length + slack
         )

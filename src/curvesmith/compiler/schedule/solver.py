@@ -1,6 +1,6 @@
 """Improves a schedule with CP-SAT, and proves a lower bound.
 
-One worker and a limit in deterministic time give the same answer on every machine.
+One worker and a limit in deterministic time repeat its answer on one platform.
 """
 
 import math
@@ -64,7 +64,7 @@ def solve(problem: Problem, known: Schedule, bound: int, effort: float) -> tuple
         for before, after, delay in problem.carried:
             model.add(starts[after] + cycles >= starts[before] + delay)
         if problem.decider is not None:
-            model.add(starts[problem.decider] + problem.tasks[problem.decider].span < cycles)
+            model.add(starts[problem.decider] + problem.decision < cycles)
     model.minimize(cycles)
 
     solver = cp_model.CpSolver()

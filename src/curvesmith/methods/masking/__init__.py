@@ -12,6 +12,7 @@ from curvesmith.methods.ladder import key_agreement
 from curvesmith.methods.masking import agreement, comb, window
 from curvesmith.methods.masking.ladder import CompleteLadder, MaskedLadder, XOnlyLadder
 from curvesmith.methods.masking.scaffold import Scaffold
+from curvesmith.methods.masking.small_order import stand_in
 from curvesmith.program.digits import blinder_bits
 from curvesmith.program.masked import Blinding, MaskedDigits
 from curvesmith.program.structure import Body, Program
@@ -21,6 +22,9 @@ class Masking:
     """`names` are those of the core's library operations. Any method but the ladder runs as windows."""
 
     def __init__(self, job: Job, names: Sequence[str]) -> None:
+        job = replace(job, stand_in=stand_in(job.curve))
+        if not job.curve.cofactor:  # the point then needs the subgroup test, which only the ladder has
+            job = replace(job, method="ladder", width=None)
         self._job = job if job.method == "ladder" else replace(job, method="window")
         # The way back from a Montgomery model would invert an unmasked image of the result.
         if job.curve.form == "edwards" and has_complete_formulas(job.curve) and job.coordinates is None:

@@ -6,7 +6,7 @@ from curvesmith import Curve
 from curvesmith.methods.group import is_void
 from curvesmith.methods.job import Job, X
 from curvesmith.methods.masking.ladder import MaskedLadder
-from curvesmith.program.block import Block, Op, Status, Variable
+from curvesmith.program.block import Block, Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.masked import Blinding
 from curvesmith.program.structure import Body, Repeat
@@ -15,6 +15,7 @@ from curvesmith.program.types import UNSIGNED
 _CUBIC, _CHARACTER = Variable("cubic at u"), Variable("its character")
 _QUARTER, _SHARED = Variable("quarter of the order", type=UNSIGNED), Variable("shared u", type=UNSIGNED)
 _FILLER = Variable("second result", type=UNSIGNED)
+_IS_SMALL = Variable("u has small order", Kind.FLAG)
 
 
 def orders(curve: Curve) -> tuple[int, int]:
@@ -26,7 +27,7 @@ def orders(curve: Curve) -> tuple[int, int]:
 def key_agreement(ladder: MaskedLadder) -> Body:
     job = ladder.job
     start = job.block("u")
-    start[X] = start.emit(Op.RESIDUE, attribute="x")
+    start[_IS_SMALL], start[X] = _abscissa(job, start)
     start[_CUBIC], start[_CHARACTER] = _cubic(job, start[X]), start.integer(1)
 
     choice = job.block("curve or twist")
@@ -36,11 +37,23 @@ def key_agreement(ladder: MaskedLadder) -> Body:
 
     end = job.block("abscissa")
     x, z, *_ = end.read(ladder.result)
-    end[_SHARED], end[_FILLER] = (x / z).as_number(), end.number(0)
+    shared = end[_IS_SMALL].select(end.integer(0), x / z)
+    end[_SHARED], end[_FILLER] = shared.as_number(), end.number(0)
     output = job.block("shared secret")
     output.output_numbers(output[_SHARED], output[_FILLER])
     before = start.build(), *_euler(job), choice.build(), given.build()
     return (*before, *ladder.climb(Blinding.CLAMPED), end.build(), output.build(), _recheck(ladder))
+
+
+def _abscissa(job: Job, block: Builder) -> tuple[Value, Value]:
+    """Whether u has small order; and u, or the generator's if so, as its zeros would show every digit.
+
+    The order divides 8 if the point's double has the abscissa 0, 1 or −1, or is infinite.
+    """
+    u = block.emit(Op.RESIDUE, attribute="x")
+    x, z = (u**2 - block.integer(1)) ** 2, block.integer(4) * _cubic(job, u)
+    is_small = ((x * z) * ((x - z) * (x + z))).is_zero()
+    return is_small, is_small.select(block.constant(job.curve.generator.x or 0), u)
 
 
 def _cubic(job: Job, u: Value) -> Value:
@@ -67,20 +80,20 @@ def _recheck(ladder: MaskedLadder) -> Block:
     """Tests the stored result against a u that is read again.
 
     Three abscissas satisfy Semaev's third summation polynomial only if one point is the difference of the
-    others, which puts all three on the curve or all on the twist. For u = 0 the state and the result are 0.
+    others, which puts all three on the curve or all on the twist.
     """
     job, block = ladder.job, ladder.job.block("recheck")
-    u, shared = block.emit(Op.RESIDUE, attribute="x"), block.emit(Op.FROM_NUMBER, block[_SHARED])
+    (is_small, u), shared = _abscissa(job, block), block.emit(Op.FROM_NUMBER, block[_SHARED])
     (x0, z0, x1, z1), a, cubic = block.read(ladder.result), job.parameters(block)["a"], _cubic(job, u)
     xx, zz, xz, zx, two = x0 * x1, z0 * z1, x0 * z1, x1 * z0, block.integer(2)
     middle = (xz + zx) * (xx + zz) + two * a * xx * zz
-    is_finite, is_origin = ~z0.is_zero(), u.is_zero()
+    is_zero = z0.is_zero() | is_small
     facts = (
         ((u * (xz - zx)) ** 2 + (xx - zz) ** 2).equals(two * u * middle),
-        is_origin | ~(is_void((x0, z0)) | is_void((x1, z1))),
+        ~(is_void((x0, z0)) | is_void((x1, z1))),
         block[_SHARED].is_less(block.number(job.curve.p)),
-        (shared * z0).equals(x0) | ~is_finite,
-        shared.is_zero() | (is_finite & ~is_origin),
+        (shared * z0).equals(x0) | is_zero,
+        shared.is_zero() | ~is_zero,
         block[_FILLER].is_less(block.number(1)),
         cubic.equals(block[_CUBIC]),
         (block[_CHARACTER] ** 2 * cubic).equals(cubic),

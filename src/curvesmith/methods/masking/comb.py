@@ -55,7 +55,7 @@ def shape_for(job: Job, length: int) -> Shape | None:
 
 class MaskedComb:
     def __init__(self, scaffold: Scaffold, shape: Shape, name: str) -> None:
-        job = replace(scaffold.job, method="window", coordinates=None)
+        job = replace(scaffold.job, method="window", coordinates=None, stand_in=None)
         group = choose_group(job, lambda formula: unhandled(formula, frozenset({Case.ORDER_TWO})))
         self._scaffold, self._job, self._group = scaffold, job, for_lazy_reduction(group)
         self._shape, self._name, self._sum = shape, name, group.variables("Q")

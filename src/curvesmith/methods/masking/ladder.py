@@ -13,7 +13,8 @@ from curvesmith.methods.countermeasures import computed_twice
 from curvesmith.methods.group import Point, choose_group, is_void, select, unhandled
 from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, X, Y
 from curvesmith.methods.masking.choices import random_factor, rescaled, sharings, swapped
-from curvesmith.methods.masking.scaffold import ORDER_TWO, Scaffold, assigned, for_lazy_reduction
+from curvesmith.methods.masking.scaffold import Scaffold, assigned, for_lazy_reduction, is_neutral
+from curvesmith.methods.masking.small_order import small_order_test
 from curvesmith.methods.models import Affine
 from curvesmith.program.block import Block, Status, Variable
 from curvesmith.program.builder import Builder, Value
@@ -68,6 +69,9 @@ end
   y3 = yn w
 """
 
+#: So many steps run twice. They cover the first set bit of all but one blinded scalar in about a million.
+_REPEATED = 24
+
 
 @cache
 def _x_only(shape: str) -> Ladder:
@@ -87,12 +91,11 @@ class MaskedLadder(ABC):
 
     _doubled: tuple[int, ...] = ()
 
-    def __init__(self, scaffold: Scaffold, names: Sequence[str], *, fails_on_order_two: bool) -> None:
+    def __init__(self, scaffold: Scaffold, names: Sequence[str]) -> None:
         self.scaffold, self.job = scaffold, scaffold.job
         self._scaled, self.result = (
             tuple(Variable(f"{kind}{half}.{name}") for half in "01" for name in names) for kind in "SR"
         )
-        self._mends_order_two = fails_on_order_two and not self.job.has_odd_order
 
     @abstractmethod
     def _first(self, block: Builder) -> Point:
@@ -107,7 +110,8 @@ class MaskedLadder(ABC):
         """Whether the state shows a fault that the test of the result on the curve would miss."""
 
     @abstractmethod
-    def _is_infinite(self, state: Point) -> Value: ...
+    def _is_neutral(self, state: Point) -> Value:
+        """Whether R0 is; or all zeros, as the formulas may give for a point of order two."""
 
     @abstractmethod
     def _release(self, state: Point) -> None: ...
@@ -115,43 +119,53 @@ class MaskedLadder(ABC):
     def multiplication(self, blinding: Blinding) -> Body:
         # Without the order of the whole group, blinding is right only if nP is infinite.
         is_known = self.job.curve.cofactor and not self.job.programmable
-        test = () if is_known else (*self.climb(Blinding.ORDER), *self._subgroup_test)
+        test = self._small_order_test if is_known else (*self.climb(Blinding.ORDER), *self._subgroup_test)
         return (*self.scaffold.checks(), *test, *self.climb(blinding), *self._end)
 
     def climb(self, blinding: Blinding) -> Body:
         """From the point in X and Y to `result`."""
         length, (start, step, last) = self.scaffold.digits.length(blinding), self._parts
-        mended = self._order_two if self._mends_order_two and blinding is not Blinding.CLAMPED else ()
-        return (*self.scaffold.blinding(blinding, length), start, Repeat(length, step), *mended, last)
+        steps = (Repeat(length, step),) if blinding is Blinding.ORDER else self._steps(length)
+        return (*self.scaffold.blinding(blinding, length), start, *steps, last)
+
+    def _steps(self, length: int) -> Body:
+        return (Repeat(length, self._parts[1]),)
 
     @cached_property
     def _parts(self) -> tuple[Block, Body, Block]:
         (shares,) = sharings(1)
         start = self.job.block("ladder start")
-        digit = self.job.block("ladder digit")
-        digit.next_digit()
-        digit[shares] = digit.digit(CHANGE)
         step = self.job.block("ladder step")
         state = self._after_one(self._level(_swapped(step[shares], step.read(self._scaled))))
         last = self.job.block("ladder's last swap")
         result = self._level(_swapped(last.digit(BIT), _reversed(last.read(self._scaled))))
         return (
             self._scale(_reversed(self._first(start))),
-            (digit.build(), self._scale(state)),
+            (self._digit("ladder digit"), self._scale(state)),
             assigned(last, self.result, rescaled(self.job, result)),
         )
 
+    def _digit(self, name: str) -> Block:
+        block = self.job.block(name)
+        block.next_digit()
+        return assigned(block, sharings(1), [block.digit(CHANGE)])
+
     @cached_property
-    def _order_two(self) -> Body:
-        """For such a point, every step should give the sum P and a neutral double."""
-        block = self.job.block("ladder on order two")
-        state = self._level(block.read(self._scaled))
-        return (self._scale(select(block[ORDER_TWO], _reversed(self._first(block)), state)),)
+    def _small_order_test(self) -> Body:
+        def step(state: Point, bit: bool) -> Point:
+            return self._after_one(state) if bit else _reversed(self._after_one(_reversed(state)))
+
+        def one(block: Builder) -> Point:
+            return self._after_one(self._first(block))
+
+        return small_order_test(self.job, self.result, one, step, self._is_neutral)
 
     @cached_property
     def _subgroup_test(self) -> Body:
         block = self.job.block("subgroup test")
-        block[REFUSED] = self.job.refuse(Status.NOT_IN_SUBGROUP, ~self._is_infinite(block.read(self.result)))
+        state = block.read(self.result)
+        is_outside = ~self._is_neutral(state) | self._is_broken(state)
+        block[REFUSED] = self.job.refuse(Status.NOT_IN_SUBGROUP, is_outside)
         return (*computed_twice(block.build(), self.job.field), STOP_IF_REFUSED)
 
     @cached_property
@@ -181,12 +195,33 @@ class XOnlyLadder(MaskedLadder):
 
     def __init__(self, scaffold: Scaffold) -> None:
         shape = scaffold.job.model.shape
-        super().__init__(scaffold, "XZ", fails_on_order_two=shape == "montgomery")
+        super().__init__(scaffold, "XZ")
         self._ladder = _x_only(shape)
         if shape == "montgomery":
             # A fault that repeats a product would give X = Z, a point T of order four. Whatever the other
             # point is, a step then gives P + 2T and 2T, and that state passes every check.
             self._doubled = 1, 3
+
+    def _steps(self, length: int) -> Body:
+        """The first ones run twice. A fault that turns 2P into the neutral element leaves a valid state."""
+        start, step, _ = self._parts
+        count, (trial, saving, comparison) = min(_REPEATED, length), self._repetition
+        rewinding = self.scaffold.skip(self.scaffold.digits.size - count)
+        rest = [Repeat(length - count, step)] * (length > count)
+        return (Repeat(count, trial), saving, *rewinding, start, Repeat(count, step), comparison, *rest)
+
+    @cached_property
+    def _repetition(self) -> tuple[Body, Block, Block]:
+        saved = tuple(Variable(f"first run's {each.name}") for each in self._scaled)
+        saving, block = self.job.block("ladder's first run"), self.job.block("ladder's second run")
+        old, new = block.read(saved), block.read(self._scaled)
+        are_equal = ((old[at] * new[at + 1]).equals(new[at] * old[at + 1]) for at in (0, 2))
+        block.report(Status.FAULT, ~block.all_of(are_equal))
+        return (
+            (self._digit("ladder digit, first run"), *self._parts[1][1:]),
+            assigned(saving, saved, saving.read(self._scaled)),
+            self._scale(self._level(new)),
+        )
 
     def _first(self, block: Builder) -> Point:
         return tuple(self._ladder.start(block.integer, self._parameters(block), block[X]).values())
@@ -199,15 +234,13 @@ class XOnlyLadder(MaskedLadder):
     def _is_broken(self, state: Point) -> Value:
         block, (x0, z0, x1, z1) = state[0].builder, state
         is_neutral, is_opposite = z0.is_zero(), z1.is_zero()
-        # Where one point is neutral, the other must be ±P. For a point of order two, one always is.
+        # Where one point is neutral, the other must be ±P.
         top, x, z = select(is_neutral, (x0, x1, z1), (x1, x0, z0))
         is_wrong = top.is_zero() | z.is_zero() | ~x.equals(block[X] * z)
-        is_special = is_neutral | is_opposite
-        has_no_slope = block.flag(False) if self.job.has_odd_order else block[ORDER_TWO]
-        return (is_special & is_wrong) | (~is_special & has_no_slope)
+        return (is_neutral | is_opposite) & is_wrong
 
-    def _is_infinite(self, state: Point) -> Value:
-        return state[1].is_zero() & ~self._is_broken(state)
+    def _is_neutral(self, state: Point) -> Value:
+        return state[1].is_zero()
 
     def _release(self, state: Point) -> None:
         job, block = self.job, state[0].builder
@@ -225,7 +258,7 @@ class XOnlyLadder(MaskedLadder):
 
 
 class CompleteLadder(MaskedLadder):
-    """On whole points. Its addends differ by P, so a difference of order two is the one case to mend."""
+    """On whole points. Its addends differ by P, which is refused if it has order two."""
 
     def __init__(self, scaffold: Scaffold) -> None:
         handled = frozenset({Case.ORDER_TWO})
@@ -234,7 +267,7 @@ class CompleteLadder(MaskedLadder):
             lambda each: unhandled(each, handled if each.operation == "addition" else frozenset()),
         )
         self._group = for_lazy_reduction(group)
-        super().__init__(scaffold, group.system.variables, fails_on_order_two=bool(group.addition.exceptions))
+        super().__init__(scaffold, group.system.variables)
 
     def _first(self, block: Builder) -> Point:
         return self._group.neutral(block) + self._group.base(block)
@@ -249,8 +282,8 @@ class CompleteLadder(MaskedLadder):
         crossed = ((a * high[at]).equals(b * total[at]) for a, b in zip(total, high, strict=True))
         return is_void(low) | is_void(high) | ~block.all_of(crossed)
 
-    def _is_infinite(self, state: Point) -> Value:
-        return self._group.is_infinity(_halves(state)[0]) & ~self._is_broken(state)
+    def _is_neutral(self, state: Point) -> Value:
+        return is_neutral(self._group, _halves(state)[0])
 
     def _release(self, state: Point) -> None:
         self._group.release(_halves(state)[0])

@@ -6,14 +6,11 @@ from dataclasses import dataclass, field, replace
 from curvesmith.language import arranged
 from curvesmith.methods.countermeasures import computed_twice
 from curvesmith.methods.group import Group, Point, is_void
-from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job, Y
-from curvesmith.program.block import Block, Kind, Op, Status, Variable
+from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job
+from curvesmith.program.block import Block, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.masked import Blinding, MaskedDigits
 from curvesmith.program.structure import Body, Repeat
-
-#: Whether y is zero, in the model.
-ORDER_TWO = Variable("P has order two", Kind.FLAG)
 
 
 @dataclass(frozen=True)
@@ -29,8 +26,6 @@ class Scaffold:
         if "checks" not in self._parts:
             block = self.job.block("checks")
             self.job.check(block)
-            if not self.job.has_odd_order:
-                block[ORDER_TWO] = block[Y].is_zero()
             self._parts["checks"] = (*computed_twice(block.build(), self.job.field), STOP_IF_REFUSED)
         return self._parts["checks"]
 
@@ -74,6 +69,14 @@ def is_false_infinity(group: Group, point: Point) -> Value:
         for each, known in zip(point, group.neutral(block), strict=True)
     )
     return point[at].is_zero() & ~block.all_of(alike)
+
+
+def is_neutral(group: Group, point: Point) -> Value:
+    """Or all zeros, which the formulas may give for a point outside the subgroup."""
+    block, denominator = point[0].builder, point[group.system.denominator]
+    if group.system.has_infinity:
+        return denominator.is_zero()
+    return block.all_of(a.equals(b * denominator) for a, b in zip(point, group.neutral(block), strict=True))
 
 
 def for_lazy_reduction(group: Group) -> Group:

@@ -1,9 +1,9 @@
 """Fixed windows on a blinded scalar, with odd signed digits, so that no addend is the neutral element."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from curvesmith.methods.countermeasures import computed_twice
-from curvesmith.methods.group import complete_group
+from curvesmith.methods.group import Point, complete_group
 from curvesmith.methods.job import Job
 from curvesmith.methods.masking.choices import (
     Candidates,
@@ -14,7 +14,8 @@ from curvesmith.methods.masking.choices import (
     signed_digit,
     sum_of,
 )
-from curvesmith.methods.masking.scaffold import Scaffold, assigned, for_lazy_reduction
+from curvesmith.methods.masking.scaffold import Scaffold, assigned, for_lazy_reduction, is_neutral
+from curvesmith.methods.masking.small_order import small_order_test
 from curvesmith.methods.multiples import checked_width
 from curvesmith.program.block import Variable
 from curvesmith.program.builder import Builder
@@ -44,7 +45,18 @@ class MaskedWindows:
         scaffold = self._scaffold
         length = bits_taken(self._job, scaffold.digits.length(blinding))
         loop = Repeat(length // self._width, self._step)
-        return (*scaffold.checks(), *scaffold.blinding(blinding, length), *self._start, loop, *self._end)
+        checks = *scaffold.checks(), *self._small_order_test
+        return (*checks, *scaffold.blinding(blinding, length), *self._start, loop, *self._end)
+
+    @cached_property
+    def _small_order_test(self) -> Body:
+        group = self._group
+
+        def step(total: Point, bit: bool) -> Point:
+            twice = group.double(total)
+            return group.add(twice, group.base(total[0].builder)) if bit else twice
+
+        return small_order_test(self._job, self._sum, group.base, step, partial(is_neutral, group))
 
     @cached_property
     def _start(self) -> Body:

@@ -34,6 +34,8 @@ _LAGS = range(-3, 9)
 _HOPELESS = 40.0
 #: The guesses that are kept, and their extensions in one round.
 _MOST_GUESSES, _MOST_TRIES = 4, 512
+#: On a toy curve, so many jobs may have one result by chance.
+_MOST_ALIKE = 3
 
 
 @dataclass(frozen=True)
@@ -111,13 +113,19 @@ class _Templates:
         return [weights[first:after, shown].T.tocsr() for first, after in pairwise(edges)]
 
     def recovered(self, traces: Traces) -> int:
-        """Of the last `PURSUED` jobs, those whose result some guess gives, as only the right scalar can."""
+        """Of the last `PURSUED` jobs, those whose result some guess gives, as only the right scalar can.
+
+        A result that other jobs have too, as that of a point of small order is, proves nothing.
+        """
+        results = [self._core.suite.expected(job).x for job in traces.jobs]
         toggles = self._padded(traces.toggles)
         noise = np.maximum(self._noise, toggles.var(axis=0) - self._signal) + 1
         unexplained = toggles[-PURSUED:] - toggles.mean(axis=0) + self._mean
         return sum(
-            self._core.suite.expected(job).x in self._results(job, trace, noise)
-            for job, trace in zip(traces.jobs[-PURSUED:], unexplained, strict=True)
+            results.count(result) <= _MOST_ALIKE and result in self._results(job, trace, noise)
+            for job, result, trace in zip(
+                traces.jobs[-PURSUED:], results[-PURSUED:], unexplained, strict=True
+            )
         )
 
     def _results(self, job: Vector, trace: Floats, noise: Floats) -> set[int]:

@@ -172,7 +172,9 @@ module curvesmith_control (
       end
 
       // A comparison result comes from far away, so it takes the short cut only where a branch needs it.
-      assign conditions_o[i] = curvesmith_pkg::BranchesOnComparisons ? flag_d[0]
+      // A protected core's branch waits for the register.
+      assign conditions_o[i] = curvesmith_pkg::Protected ? flag_q[0]
+                             : curvesmith_pkg::BranchesOnComparisons ? flag_d[0]
                              : result_address_q == AddressBits'(i) ? result[0] : flag_q[0];
       assign flags_o[i*Stride+:Stride] = Built & flag_q;
     end

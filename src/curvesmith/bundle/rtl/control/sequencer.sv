@@ -10,7 +10,8 @@
 //
 //   - A word's flow field is in flow_q as soon as the word leaves the ROM. The ROM stores it with the
 //     word before, and a small table has it for the words that a branch, a call or a return reaches.
-//   - A branch tests its flag as that is written, a cycle before the flag register shows it.
+//   - A branch tests its flag as that is written, a cycle before the flag register shows it. A protected
+//     core, whose ROMs lie too far away for that, loses this cycle in each branch.
 //   - The first word is a constant, so it is already fetched when start_i comes.
 module curvesmith_sequencer (
     input  logic                        clk_i,

@@ -56,7 +56,7 @@ module curvesmith_tile_array #(
   localparam int Wide = Digit + Guard;
   localparam int TermBits = Limbs * Digit;
 
-  logic [Span:1] age, age_q;  // bit t: a multiplication started t cycles ago
+  logic [Span:1] age_q;  // bit t: a multiplication started t cycles ago
   logic [Passes-1:0] pass_q;
   logic [Depth:0] summing_q;
   logic [Blocks*Passes*Long-1:0] columns;
@@ -75,34 +75,11 @@ module curvesmith_tile_array #(
     summing_q <= {summing_q[Depth-1:0], pass_q[Passes-1]};
   end
 
-  // A lost bit would repeat the last product. In an x-only ladder's first steps, that can turn 2P into the
-  // neutral element, which leaves a valid state. So three copies vote, which synthesis must not merge.
-  genvar copy;
-  generate
-    if (curvesmith_pkg::Protected) begin : g_voted
-      for (copy = 0; copy < 2; copy++) begin : g_spare
-        (* keep = "true", dont_merge *) logic [Span:1] spare_q;
-
-        (* keep *)
-        always_ff @(posedge clk_i or negedge rst_ni) begin
-          if (!rst_ni) spare_q <= '0;
-          else spare_q <= {spare_q[Span-1:1], start_i};
-        end
-      end
-      assign age = age_q & (g_spare[0].spare_q | g_spare[1].spare_q) | g_spare[0].spare_q & g_spare[1].spare_q;
-    end else begin : g_single
-      assign age = age_q;
-    end
-  endgenerate
-
-  assign clear    = age[Passes+Depth];
-  assign follow_o = age[Passes+Depth+1];
+  assign clear    = age_q[Passes+Depth];
+  assign follow_o = age_q[Passes+Depth+1];
   assign step     = Passes == 1 || summing_q[Depth];
-  assign last     = age[Span-1];
-  assign done_o   = age[Span];
-
-  logic unused_ages;
-  assign unused_ages = ^age;
+  assign last     = age_q[Span-1];
+  assign done_o   = age_q[Span];
 
   assign columns = (Blocks * Passes * Long)'(stationary_i);
 
