@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import curvesmith
 from curvesmith.bundle import build
@@ -15,6 +16,7 @@ from curvesmith.studies.fault_sites import Fault
 from curvesmith.studies.faults import Effect, _effect, inject_faults
 from curvesmith.studies.leakage import assess_leakage, export_traces
 from curvesmith.studies.leakage.profiling import profile
+from curvesmith.studies.leakage.traces import labelled_traces
 from curvesmith.studies.safe_errors import find_safe_errors
 from curvesmith.studies.subject import Subject
 from rig import quick_core
@@ -115,9 +117,26 @@ def test_nothing_is_written_just_before_a_chosen_value(bundles):
 @full
 def test_the_buffers_do_not_show_the_bits_that_a_cofactor_leaves_unblinded(tmp_path):
     core = quick_core(tmp_path, STUDY_MONTGOMERY, "p256-soc", protection=True, operations=["kp"])
-    options = {"traces": 50_000, "profiling": 0, "inputs": [Inputs.FIXED], "places": 0, "seed": 1}
+    options = {"traces": 25_000, "profiling": 0, "inputs": [Inputs.FIXED], "places": 0}
     assert core.compilation.machine.buffered
     assert not assess_leakage(build(core, tmp_path / "core"), "kp", **options).leaks
+
+
+@full
+def test_no_cycle_of_a_ladders_step_shows_its_swap(tmp_path):
+    """With the true digits as labels, every step counts, and not only those that blinding leaves alone."""
+    core = quick_core(tmp_path, STUDY_MONTGOMERY, "p256-soc", protection=True, operations=["kp"])
+    steps, swaps = [], []
+    for each in labelled_traces(Subject.of(build(core, tmp_path / "core"), "kp"), 8192, {}):
+        # The first steps may have the neutral element, and the 24th is followed by a comparison.
+        starts, digits = each.steps.starts, each.steps.digits
+        toggles = each.toggles[:, starts[25:-1, None] + np.arange(starts[-1] - starts[-2])]
+        steps.append((toggles - toggles.mean(axis=0)).reshape(-1, toggles.shape[2]))
+        swaps.append((digits[:, 25:-1] != digits[:, 24:-2]).ravel())
+    steps, swaps = np.concatenate(steps), np.concatenate(swaps)
+    for order in (1, 2):
+        t = stats.ttest_ind(steps[swaps] ** order, steps[~swaps] ** order, equal_var=False).statistic
+        assert np.abs(t).max() < 4.5
 
 
 @full

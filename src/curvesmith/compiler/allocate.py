@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, count
 
 from curvesmith.compiler.instructions import Constant, Input, Place, Temporary, copy
-from curvesmith.compiler.machine import Machine
+from curvesmith.compiler.machine import PRODUCTS, Machine, Opcode
 from curvesmith.compiler.schedule.search import Plan
 from curvesmith.program.block import Block, Kind, Variable
 from curvesmith.program.liveness import liveness
@@ -64,10 +64,12 @@ def allocate(program: Program, plans: Mapping[Block, Plan], machine: Machine) ->
             }
         for place in lives:
             conflicts.setdefault(_owner(place, block), set())
-        for a, b in combinations(lives, 2):
-            if (a.kind is Kind.FIELD) == (b.kind is Kind.FIELD) and _meet(lives[a], lives[b]):
-                conflicts[_owner(a, block)].add(_owner(b, block))
-                conflicts[_owner(b, block)].add(_owner(a, block))
+        alike = (
+            (a, b) for a, b in combinations(lives, 2) if (a.kind is Kind.FIELD) == (b.kind is Kind.FIELD)
+        )
+        for a, b in (*((a, b) for a, b in alike if _meet(lives[a], lives[b])), *_telling_pairs(plan)):
+            conflicts[_owner(a, block)].add(_owner(b, block))
+            conflicts[_owner(b, block)].add(_owner(a, block))
 
     # A table's entries must be neighbours, so they are placed together, and first.
     groups: dict[object, dict[_Owner, int]] = defaultdict(dict)
@@ -92,6 +94,24 @@ def allocate(program: Program, plans: Mapping[Block, Plan], machine: Machine) ->
         base = next(base for base in count(lowest) if base not in taken)
         addresses |= {owner: base + position for owner, position in group.items()}
     return Allocation(addresses)
+
+
+def _telling_pairs(plan: Plan) -> Iterator[tuple[Place, Place]]:
+    """Each candidate of a secret choice, with each sum that has a chosen value in it.
+
+    Such a sum is more like the candidate that was chosen than the other, so it must overwrite neither.
+    """
+    candidates: list[Place] = []
+    derived: set[Place | None] = set()
+    for each in plan.instructions:
+        if each.opcode is Opcode.CHOOSE:
+            candidates += (place for place in each.reads if place.kind is Kind.FIELD and place != each.result)
+            derived.add(each.result)
+        elif each.opcode in PRODUCTS or derived.isdisjoint(each.reads):
+            derived.discard(each.result)
+        elif each.result and each.result.kind is Kind.FIELD:
+            derived.add(each.result)
+            yield from ((place, each.result) for place in candidates if place != each.result)
 
 
 def _copies(plans: Mapping[Block, Plan]) -> Iterator[tuple[_Owner, _Owner]]:
