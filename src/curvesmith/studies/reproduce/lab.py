@@ -49,14 +49,15 @@ class Scale:
     """The size of a run. The defaults are the papers' own; anything less is for trying the command out.
 
     `curves` has a stand-in for any curve that a preset names. `multipliers` and `widths`, if given, are the
-    only ones tried. `words` are the values of Tawalbeh's L, and `rounds` the repeats of each timing.
-    `traces` is the size of each set in a leakage test, and `runs` the repeats of the two-thread experiment.
+    only ones tried. `words` are the values of Tawalbeh's L; nextpnr stalls on the carry chains of 128.
+    `rounds` are the repeats of each timing, and `runs` those of the two-thread experiment. `traces` is the
+    size of each set in a leakage test.
     """
 
     curves: Mapping[str, str] = field(default_factory=dict)
     multipliers: Sequence[int] | None = None
     widths: Sequence[int] | None = None
-    words: Sequence[int] = (8, 16, 32, 64, 128)
+    words: Sequence[int] = (8, 16, 32, 64)
     effort: str = "list"
     simulator: str = "cxxrtl"
     rounds: int = 41
