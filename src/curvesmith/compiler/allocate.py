@@ -64,10 +64,12 @@ def allocate(program: Program, plans: Mapping[Block, Plan], machine: Machine) ->
             }
         for place in lives:
             conflicts.setdefault(_owner(place, block), set())
-        alike = (
-            (a, b) for a, b in combinations(lives, 2) if (a.kind is Kind.FIELD) == (b.kind is Kind.FIELD)
-        )
-        for a, b in (*((a, b) for a, b in alike if _meet(lives[a], lives[b])), *_telling_pairs(plan)):
+        meeting = [
+            (a, b)
+            for a, b in combinations(lives, 2)
+            if (a.kind is Kind.FIELD) == (b.kind is Kind.FIELD) and _meet(lives[a], lives[b])
+        ]
+        for a, b in (*meeting, *_telling_pairs(plan)):
             conflicts[_owner(a, block)].add(_owner(b, block))
             conflicts[_owner(b, block)].add(_owner(a, block))
 

@@ -1,15 +1,14 @@
 """X25519 and X448 on the masked ladder. u may be of the curve or its twist, whose orders differ."""
 
-from itertools import groupby
-
 from curvesmith import Curve
 from curvesmith.methods.group import is_void
 from curvesmith.methods.job import Job, X
 from curvesmith.methods.masking.ladder import MaskedLadder
+from curvesmith.methods.masking.scaffold import along
 from curvesmith.program.block import Block, Kind, Op, Status, Variable
 from curvesmith.program.builder import Builder, Value
 from curvesmith.program.masked import Blinding
-from curvesmith.program.structure import Body, Repeat
+from curvesmith.program.structure import Body
 from curvesmith.program.types import UNSIGNED
 
 _CUBIC, _CHARACTER = Variable("cubic at u"), Variable("its character")
@@ -68,7 +67,7 @@ def _euler(job: Job) -> Body:
         block = job.block(f"Euler's criterion: {name}")
         block[_CHARACTER] = block[_CHARACTER] ** 2 * block[_CUBIC] ** int(bit)
         steps[bit] = (block.build(),)
-    return tuple(Repeat(len(list(run)), steps[bit]) for bit, run in groupby(f"{job.curve.p // 2:b}"))
+    return along(f"{job.curve.p // 2:b}", steps)
 
 
 def _quarter(job: Job, block: Builder) -> Value:

@@ -70,6 +70,7 @@ end
 """
 
 #: So many steps run twice. They cover the first set bit of all but one blinded scalar in about a million.
+#: Every blinded scalar is longer, since r alone has over 32 bits.
 _REPEATED = 24
 
 
@@ -205,10 +206,10 @@ class XOnlyLadder(MaskedLadder):
     def _steps(self, length: int) -> Body:
         """The first ones run twice. A fault that turns 2P into the neutral element leaves a valid state."""
         start, step, _ = self._parts
-        count, (trial, saving, comparison) = min(_REPEATED, length), self._repetition
-        rewinding = self.scaffold.skip(self.scaffold.digits.size - count)
-        rest = [Repeat(length - count, step)] * (length > count)
-        return (Repeat(count, trial), saving, *rewinding, start, Repeat(count, step), comparison, *rest)
+        trial, saving, comparison = self._repetition
+        rewinding = self.scaffold.skip(self.scaffold.digits.size - _REPEATED)
+        again = start, Repeat(_REPEATED, step), comparison
+        return (Repeat(_REPEATED, trial), saving, *rewinding, *again, Repeat(length - _REPEATED, step))
 
     @cached_property
     def _repetition(self) -> tuple[Body, Block, Block]:

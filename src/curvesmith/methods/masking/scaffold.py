@@ -1,7 +1,8 @@
 """What every masked scalar multiplication has around its loop: the checks, the blinding and the release."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from curvesmith.language import arranged
 from curvesmith.methods.countermeasures import computed_twice
@@ -89,6 +90,11 @@ def for_lazy_reduction(group: Group) -> Group:
         for each in ("doubling", "addition")
     )
     return replace(group, doubling=doubling or group.doubling, addition=addition or group.addition)
+
+
+def along(bits: str, steps: Mapping[str, Body]) -> Body:
+    """The step for each of those public bits, with a loop for each run of equal ones."""
+    return tuple(Repeat(len(list(run)), steps[bit]) for bit, run in groupby(bits))
 
 
 def assigned(block: Builder, variables: Sequence[Variable], values: Sequence[Value]) -> Block:

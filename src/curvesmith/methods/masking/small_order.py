@@ -4,16 +4,16 @@ Its few multiples have zero coordinates, which no random factor hides, so one tr
 """
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from math import gcd
 
 from curvesmith import Curve
 from curvesmith import Point as CurvePoint
 from curvesmith.methods.group import Point
 from curvesmith.methods.job import REFUSED, STOP_IF_REFUSED, Job
+from curvesmith.methods.masking.scaffold import along
 from curvesmith.program.block import Status, Variable
 from curvesmith.program.builder import Builder, Value
-from curvesmith.program.structure import Body, Repeat
+from curvesmith.program.structure import Body
 
 #: Every Edwards curve has so many points of small order, at least.
 _TORSION = 4
@@ -30,7 +30,7 @@ def small_order_test(
 
     `one` is the `state` for P itself, and a `step` takes the next bit of the cofactor.
     """
-    if (cofactor := _cofactor(job)) == 1:
+    if (cofactor := _cofactor(job.curve)) == 1:
         return ()
     start, end, steps = job.block("cofactor start"), job.block("small order"), {}
     start.assign(state, one(start))
@@ -39,8 +39,7 @@ def small_order_test(
         block.assign(state, step(block.read(state), bit == "1"))
         steps[bit] = (block.build(),)
     end[REFUSED] = job.refuse(Status.NOT_IN_SUBGROUP, is_neutral(end.read(state)))
-    runs = (Repeat(len(list(run)), steps[bit]) for bit, run in groupby(f"{cofactor:b}"[1:]))
-    return start.build(), *runs, end.build(), STOP_IF_REFUSED
+    return start.build(), *along(f"{cofactor:b}"[1:], steps), end.build(), STOP_IF_REFUSED
 
 
 def stand_in(curve: Curve) -> CurvePoint | None:
@@ -51,9 +50,9 @@ def stand_in(curve: Curve) -> CurvePoint | None:
     return next(each for each in points if not ((curve.cofactor or _TORSION) * each).is_neutral)
 
 
-def _cofactor(job: Job) -> int:
-    """Without the primes of the order. It is 1 where the whole subgroup test is run instead."""
-    cofactor = 1 if job.programmable else job.curve.cofactor or 1
-    while (shared := gcd(cofactor, job.curve.order or 1)) > 1:
+def _cofactor(curve: Curve) -> int:
+    """Without the primes of the order."""
+    cofactor = curve.cofactor or 1
+    while (shared := gcd(cofactor, curve.order or 1)) > 1:
         cofactor //= shared
     return cofactor
