@@ -77,6 +77,18 @@ def test_a_core_with_sites_for_its_blocks_has_empty_rows_unless_they_spread_it(t
     assert all(found.values()) and (len(found) > dsps) == is_spaced
 
 
+@pytest.mark.parametrize(
+    ("luts", "empty_rows", "placer"),
+    [(18_000, 23, "heap"), (26_000, 39, "static"), (35_000, 23, "static"), (55_000, 0, "static")],
+)
+def test_a_larger_core_is_spread_further_while_the_device_has_room(tmp_path, luts, empty_rows, placer):
+    top = {"attributes": {"top": "1"}, "cells": {}}
+    (path := tmp_path / routing.NETLIST).write_text(json.dumps({"modules": {"top": top}}))
+    assert plan(path, "top", luts, ecp5("85k").fabric)[1] == placer
+    fillers = json.loads(path.read_text())["modules"]["top"]["cells"].values()
+    assert len({each["attributes"]["BEL"].split("/")[1] for each in fillers}) == empty_rows
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("size", ECP5_DEVICES)
 def test_the_fabric_is_that_of_the_device(tmp_path, size):

@@ -208,7 +208,7 @@ def test_rtl_that_is_slower_than_the_model_stops_the_run(scale, tmp_path, monkey
 
 @pytest.mark.full
 def test_times_follow_from_the_cores_own_clock(scale, tmp_path, monkeypatch):
-    monkeypatch.setattr(lab, "_megahertz", lambda _: 50.0)
+    monkeypatch.setattr(lab, "_megahertz", lambda _, place: 40.0 if place else 50.0)
     monkeypatch.setattr(lab, "_luts", lambda *_: 2000)
     findings = Findings("paper", "citation")
     with ThreadPoolExecutor(1) as pool:
@@ -216,13 +216,15 @@ def test_times_follow_from_the_cores_own_clock(scale, tmp_path, monkeypatch):
             PAPERS[paper](published(paper), lab.Lab(scale, True, True, tmp_path, pool, print), findings)
     found = {each.claim: each.measured for each in findings.rows}
     assert None not in found.values()
-    time = found["d = 41: L, cycles"] / 50
+    time = found["d = 41: L, cycles"] / 40
     assert [found[f"d = 41: {name}"] for name in ("µs", "AT", "AT²")] == pytest.approx(
         [time, time / 1e3, time**2 / 1e3], rel=1e-3
     )
     assert found["Edwards, 2-PM, NAF: ms"] == pytest.approx(
         found["Edwards, 2-PM, NAF: cycles"] / 50e3, rel=1e-3
     )
+    estimates = [each for each in findings.rows if "placed but not routed" in each.obtained]
+    assert len(estimates) == 8 and {each.verdict for each in estimates} == {"inconclusive"}
 
 
 def test_a_users_file_stops_the_run_before_it_starts(tmp_path):

@@ -5,7 +5,7 @@ the sites in use, blocks that feed one adder then lie far apart. So they are ass
 quadratic assignment problem.
 
 It also packs logic as tightly on an empty device as on a full one, and has no option for that. So for a large
-core, every fourth row is filled with LUTs that have no wires.
+core, every fourth or every second row is filled with LUTs that have no wires.
 """
 
 import json
@@ -29,8 +29,10 @@ _MOST_PINS = 32
 _HOPS, _STARTS = 40, 40
 #: With nextpnr's timing weight of 10, a few paths cross the device and back.
 _HEAP = "--placer", "heap", "--placer-heap-timingweight", "40"
+#: The wires of a larger core are about a fifth shorter with the electrostatic placer.
+_STATIC, _LARGEST_FOR_HEAP = ("--placer", "static"), 20_000
 #: One row in so many is left empty, for a core of at least so many LUTs and at most this share of the device.
-_SPACING, _LARGE, _FULL = 4, 9_000, 0.5
+_SPACINGS = (2, _LARGEST_FOR_HEAP, 1 / 3), (4, 9_000, 1 / 2)
 #: With a greater share of the DSP blocks, their sites spread the logic, and no row is left empty.
 _SPREAD = 0.75
 
@@ -41,20 +43,21 @@ def plan(netlist: Path, core: str, luts: int, fabric: Fabric) -> Sequence[str]:
     cells, sites = list(design["modules"][core]["cells"].values()), fabric.dsp_sites
     blocks = [at for at, cell in enumerate(cells) if cell["type"] == _BLOCK]
     is_assigned = len(sites) // 2 < len(blocks) <= len(sites)
-    is_spaced = _LARGE <= luts <= _FULL * fabric.luts and len(blocks) <= _SPREAD * len(sites)
+    spacings = [each for each, least, share in _SPACINGS if least <= luts <= share * fabric.luts]
+    is_spaced = bool(spacings) and len(blocks) <= _SPREAD * len(sites)
     if is_assigned:
         for at, site in zip(blocks, assigned(affinities(cells, blocks), sites), strict=True):
             cells[at]["attributes"]["BEL"] = site.name
     if is_spaced:
         (top,) = (each for each in design["modules"].values() if "top" in each["attributes"])
-        top["cells"] |= _fillers(fabric)
+        top["cells"] |= _fillers(fabric, spacings[0])
     if is_assigned or is_spaced:
         netlist.write_text(json.dumps(design), "utf-8")
-    return ["--placer", "static"] if is_assigned else _HEAP
+    return _STATIC if is_assigned or luts > _LARGEST_FOR_HEAP else _HEAP
 
 
-def _fillers(fabric: Fabric) -> dict[str, Any]:
-    rows = (y for y in fabric.logic_rows if y % _SPACING == 0)
+def _fillers(fabric: Fabric, spacing: int) -> dict[str, Any]:
+    rows = (y for y in fabric.logic_rows if y % spacing == 0)
     return {
         f"gap{x}_{y}{part}{half}": {
             "type": "LUT4",

@@ -7,12 +7,13 @@ from typing import Any
 from curvesmith.compiler.machine import Opcode
 from curvesmith.design import Design
 from curvesmith.studies.reproduce.findings import Better, Findings, Plot
-from curvesmith.studies.reproduce.lab import ROUTED, SCHEDULED, SIMULATED, Lab, Part, Timing
+from curvesmith.studies.reproduce.lab import PLACED, SCHEDULED, SIMULATED, Lab, Part, Timing
 from curvesmith.studies.schedules import BlockReport
 
 #: The paper's use of the multipliers ignores the cycles between multiplications. This digit has few.
 _SERIAL_DIGIT = 1
 _OTHER_FPGA = "No open tool has a Stratix II."
+_UNROUTABLE = "The multipliers need more wires than an ECP5 has, so the clock is an estimate."
 
 
 def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
@@ -35,7 +36,7 @@ def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
         findings.dataflows[caption] = timings[digits[0], scheme["pipelining"]].charts["addition"]
 
     parts = {digit: Part(designs[digit, True]) for digit in digits}
-    luts, clocks = lab.luts(parts, "cyclonev"), lab.megahertz(parts)
+    luts, clocks = lab.luts(parts, "cyclonev"), lab.megahertz(parts, place=True)
     for entry in published["designs"]:
         digit = entry["digit"]
         _latency(entry, published["conversion"], timings[digit, True], findings)
@@ -113,15 +114,13 @@ def _costs(
 ) -> None:
     name, time = f"d = {entry['digit']}", clock and timing.cycles / clock
     compare = partial(findings.compare, "table II")
-    compare(
-        f"{name}: MHz", entry["mhz"], clock, ROUTED, _OTHER_FPGA, better=Better.HIGHER, doubt=lab.unrouted
-    )
-    compare(f"{name}: µs", entry["microseconds"], time, ROUTED, _OTHER_FPGA, doubt=lab.unrouted)
+    estimate = f"{_OTHER_FPGA} {_UNROUTABLE}"
+    compare(f"{name}: MHz", entry["mhz"], clock, PLACED, doubt=lab.unrouted or estimate)
+    compare(f"{name}: µs", entry["microseconds"], time, PLACED, doubt=lab.unrouted or estimate)
     alms, obtained = luts and luts / 2, "synthesised: Yosys, cyclonev, at two LUTs to an ALM"
     cause = f"{_OTHER_FPGA} The core has a recoder and two changes of basis as well."
     compare(f"{name}: ALMs", entry["alms"], alms, obtained, cause, doubt=lab.unsynthesised)
     for key, claim, power in (("at", "AT", 1), ("at2", "AT²", 2)):
         measured = alms and time and alms * time**power / 1e6
-        compare(
-            f"{name}: {claim}", entry[key], measured, f"{obtained}; {ROUTED}", cause, doubt=lab.incomplete
-        )
+        doubt = lab.incomplete or estimate
+        compare(f"{name}: {claim}", entry[key], measured, f"{obtained}; {PLACED}", doubt=doubt)

@@ -31,6 +31,7 @@ SCHEDULED = "scheduled"
 MODELLED = f"modelled: mean of {SAMPLES} scalars"
 SIMULATED = f"simulated: {RTL_RUNS} RTL runs equal the model, which gives the mean of {SAMPLES} scalars"
 ROUTED = "routed: nextpnr, ECP5-85F, one seed"
+PLACED = "placed but not routed: nextpnr, ECP5-85F, one seed"
 
 _SHELL = Path(__file__).parent / "shell.sv"
 _SHELL_SIGNALS = {
@@ -129,8 +130,9 @@ class Lab:
     def luts(self, parts: Mapping[Key, Part], target: str) -> dict[Key, int]:
         return self._each("synthesised", _luts, parts, target) if self.synthesis else {}
 
-    def megahertz(self, parts: Mapping[Key, Part]) -> dict[Key, float]:
-        return self._each("routed", _megahertz, parts) if self.routing else {}
+    def megahertz(self, parts: Mapping[Key, Part], *, place: bool = False) -> dict[Key, float]:
+        """`place` stops after placement, so that the clock rate rests on estimated wires."""
+        return self._each("placed" if place else "routed", _megahertz, parts, place) if self.routing else {}
 
     def _each(
         self, done: str, measure: Callable[..., Result], subjects: Mapping[Key, Any], *options: object
@@ -182,9 +184,9 @@ def _luts(part: Part, target: str) -> int:
         return synthesise(_bundle(part, work), target).luts
 
 
-def _megahertz(part: Part) -> float:
+def _megahertz(part: Part, place: bool) -> float:
     with workspace() as work:
-        frequency = synthesise(_bundle(part, work), "ecp5", route=True).fmax_mhz
+        frequency = synthesise(_bundle(part, work), "ecp5", route=True, place=place).fmax_mhz
     assert frequency is not None
     return frequency
 
