@@ -6,7 +6,7 @@ BIN := .venv/bin
 # has a Python of its own, so only the tests see it.
 PYTEST := PATH="$(CURDIR)/.tools/hdl/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadgroup
 
-.PHONY: demo test test-rust test-python test-full test-arm test-arm-sample lint secret-flow fuzz wheel setup hdl-tools clean
+.PHONY: demo test test-rust test-python test-full test-arm test-arm-sample lint secret-flow secret-flow-sample fuzz wheel setup hdl-tools clean
 
 demo: setup
 	$(BIN)/curvesmith build --curve P-256 -o build/p256
@@ -59,9 +59,10 @@ lint: setup
 
 # Has valgrind look for a branch or an address that depends on a secret. Naming the workspace gives the engine the
 # features that it has in the wheel, so `make setup` has compiled it already.
-secret-flow:
+secret-flow-sample: SAMPLE = sample
+secret-flow secret-flow-sample:
 	cargo build --locked --release --workspace --bin secret-flow
-	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/secret-flow
+	valgrind --log-file=target/secret_flow.log --error-limit=no target/release/secret-flow $(SAMPLE)
 	valgrind --log-file=target/secret_flow_adx.log --error-limit=no target/release/secret-flow adx
 
 # Needs cargo-fuzz. The readers are safe Rust, so they run with overflow checks and no sanitiser.

@@ -3,7 +3,7 @@
 //! Valgrind is told that the secret's bytes are undefined, so it reports every decision that they reach. The
 //! constant-time entry points must cause no report, and each other method must cause some, which shows that the
 //! check works. Valgrind runs ADX but hides it from a program, so the argument `adx` forces that back end. Without
-//! it, every back end that valgrind shows is checked.
+//! it, every back end that valgrind shows is checked. The argument `sample` keeps the slow checks to small fields.
 
 mod valgrind;
 mod values;
@@ -170,22 +170,29 @@ fn report(backend: &str, name: &str, is_constant_time: bool, runs: &[bool]) -> b
 
 type Check = fn(&Curve) -> Result<Vec<bool>>;
 
-const CONSTANT_TIME: &[(&str, Check)] = &[
-    ("products", products_leak),
-    ("tables", tables_leak),
-    ("batches", batch_leaks),
-    ("protocols", protocols_leak),
-    ("points", values::points_leak),
-    ("residues", values::residues_leak),
-    ("sums", |curve| Ok(vec![values::sum_leaks(curve, |sum| sum.run())?])),
+/// Each check, and whether it is slow because it takes many products on each curve.
+const CONSTANT_TIME: &[(&str, Check, bool)] = &[
+    ("products", products_leak, true),
+    ("tables", tables_leak, false),
+    ("batches", batch_leaks, true),
+    ("protocols", protocols_leak, false),
+    ("points", values::points_leak, false),
+    ("residues", values::residues_leak, false),
+    ("sums", |curve| Ok(vec![values::sum_leaks(curve, |sum| sum.run())?]), true),
 ];
+
+fn is_asked_for(word: &str) -> bool {
+    std::env::args().skip(1).any(|argument| argument == word)
+}
 
 fn check(field: &str, curves: &[Curve], backend: Backend) -> Result<bool> {
     let label = &format!("{field} {}", backend.name());
     let curves: Vec<_> = curves.iter().map(|curve| curve.with_backend(backend)).collect();
     let mut passed = report(label, "variable time", false, &vartime_methods_leak(&curves[0])?);
-    for (name, check) in CONSTANT_TIME {
-        passed &= report(label, name, true, &curves.iter().map(check).collect::<Result<Vec<_>>>()?.concat());
+    for &(name, check, is_slow) in CONSTANT_TIME {
+        let chosen =
+            curves.iter().filter(|curve| curve.field_bits() <= 256 || !(is_slow && is_asked_for("sample")));
+        passed &= report(label, name, true, &chosen.map(check).collect::<Result<Vec<_>>>()?.concat());
     }
     Ok(passed)
 }
@@ -196,7 +203,7 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     let mut passed = true;
-    if std::env::args().any(|argument| argument == "adx") {
+    if is_asked_for("adx") {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: valgrind emulates the instructions.
         unsafe {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from curvesmith.compiler.machine import CONTROL_OPCODES, FIELD_OPCODES, Machine
@@ -88,7 +89,7 @@ class Record:
     name: str
     members: Sequence[tuple[str, "Number | Choice | Several | Record", str]]
 
-    @property
+    @cached_property
     def bits(self) -> int:
         return sum(shape.bits for _, shape, _ in self.members)
 

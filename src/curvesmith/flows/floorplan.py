@@ -1,4 +1,4 @@
-"""Floorplans for the two kinds of core whose wires choke an ECP5 when nextpnr places them by itself.
+"""Floorplans for the cores whose wires choke an ECP5 when nextpnr places them by itself.
 
 It gives each DSP block the free site nearest to where it wants it, and never moves it far again. With most of
 the sites in use, blocks that feed one adder then lie far apart. So they are assigned together here, as a
@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from curvesmith.flows.devices import Fabric, Site
 
 #: Rises when some core gets another floorplan, so that its cached route is not used.
-REVISION = 3
+REVISION = 4
 
 _BLOCK = "MULT18X18D"
 #: A net with more pins is a clock, a reset or an enable, and says nothing about what belongs together.
@@ -32,7 +32,7 @@ _HEAP = "--placer", "heap", "--placer-heap-timingweight", "40"
 #: The wires of a larger core are about a fifth shorter with the electrostatic placer.
 _STATIC, _LARGEST_FOR_HEAP = ("--placer", "static"), 20_000
 #: One row in so many is left empty, for a core of at least so many LUTs and at most this share of the device.
-_SPACINGS = (2, _LARGEST_FOR_HEAP, 1 / 3), (4, 9_000, 1 / 2)
+_SPACINGS = (2, _LARGEST_FOR_HEAP + 1, 1 / 3), (4, 9_000, 1 / 2)
 #: With a greater share of the DSP blocks, their sites spread the logic, and no row is left empty.
 _SPREAD = 0.75
 
