@@ -13,7 +13,7 @@ from curvesmith.studies.schedules import BlockReport
 #: The paper's use of the multipliers ignores the cycles between multiplications. This digit has few.
 _SERIAL_DIGIT = 1
 _OTHER_FPGA = "No open tool has a Stratix II."
-_UNROUTABLE = "The multipliers need more wires than an ECP5 has, so the clock is an estimate."
+_UNROUTABLE = "The core is too congested to route on an ECP5, so its clock is an estimate."
 
 
 def study(published: Mapping[str, Any], lab: Lab, findings: Findings) -> None:
