@@ -121,7 +121,10 @@ def reproduce(
         bool, typer.Option("--synth", help="Synthesise the designs too, for their areas.")
     ] = False,
     route: Annotated[
-        bool, typer.Option("--route", help="Route the designs too, for clocks and times. It takes hours.")
+        bool,
+        typer.Option(
+            "--route", help="Route the designs too, for clocks and times. It takes an hour or more."
+        ),
     ] = False,
     workers: Annotated[int, typer.Option(help="The number of processes that build and simulate.")] = 2,
     as_json: AsJson = False,
