@@ -24,6 +24,7 @@ test-python: setup
 test-full: test .tools/mbedtls/library
 	cargo test --locked -p curvesmith full_
 	$(PYTEST) -m full $(PYTEST_FLAGS)
+	$(MAKE) secret-flow
 
 # The engine for AArch64, under emulation. These need Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and
 # qemu-user, and `rustup target add aarch64-unknown-linux-gnu`.
