@@ -16,15 +16,16 @@ use crate::{ErrorKind, Result, spelling};
 const WITHDRAWN: [&str; 4] = ["c2pnb", "c2tnb", "wap-wsg-idm-ecid-wtls", "Oakley-EC2N-"];
 
 fn load() -> Vec<Curve> {
+    entries().map(|(domain, names)| Curve::assemble(domain, names, Backend::fastest())).collect()
+}
+
+fn entries() -> impl Iterator<Item = (Domain, Names)> {
     let text = concat!(include_str!("catalogue.toml"), include_str!("binary_catalogue.toml"));
-    text.split("[[curve]]")
-        .skip(1)
-        .map(|entry| build(entry).expect("catalogue entries are well formed"))
-        .collect()
+    text.split("[[curve]]").skip(1).map(|entry| read(entry).expect("catalogue entries are well formed"))
 }
 
 /// The catalogue keeps to one `key = value` on a line, so that reading it takes no TOML parser.
-fn build(entry: &str) -> Option<Curve> {
+fn read(entry: &str) -> Option<(Domain, Names)> {
     let pairs: Vec<_> = entry.lines().filter_map(|line| line.split_once(" = ")).collect();
     let text =
         |key: &str| pairs.iter().find(|(own, _)| *own == key).map(|(_, value)| value.trim_matches('"'));
@@ -56,7 +57,7 @@ fn build(entry: &str) -> Option<Curve> {
         oid: text("oid").map(str::to_owned),
         in_catalogue: true,
     };
-    Some(Curve::assemble(domain, names, Backend::fastest()))
+    Some((domain, names))
 }
 
 fn integer(text: &str) -> Option<BigInt> {
@@ -109,5 +110,31 @@ impl Curve {
 
     fn answers_to(&self, name: &str) -> bool {
         self.names().any(|own| spelling::is_same(own, name))
+    }
+}
+
+/// The catalogue's numbers for unit tests. One that made a `Curve` would have the whole engine compiled a second time,
+/// so such tests belong in `tests/`.
+#[cfg(test)]
+pub mod numbers {
+    use num_bigint::BigUint;
+
+    use super::{Domain, entries};
+
+    fn domain(curve: &str) -> Domain {
+        entries().find(|(_, names)| names.name == curve).expect("the curve is in the catalogue").0
+    }
+
+    pub fn prime_of(curve: &str) -> BigUint {
+        domain(curve).equation.modulus().clone()
+    }
+
+    pub fn order_of(curve: &str) -> BigUint {
+        domain(curve).order.expect("named curves have an order").n
+    }
+
+    pub fn odd_primes() -> impl Iterator<Item = BigUint> {
+        let equations = entries().map(|(domain, _)| domain.equation);
+        equations.filter(|equation| !equation.form().is_binary()).map(|equation| equation.modulus().clone())
     }
 }

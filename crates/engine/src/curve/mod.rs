@@ -25,6 +25,8 @@ mod weakness;
 
 pub use batch::Batch;
 pub use bytes::PointEncoding;
+#[cfg(test)]
+pub(crate) use catalogue::numbers;
 pub use domain::Curve;
 pub use fixed_base::FixedBase;
 pub use msm::Msm;

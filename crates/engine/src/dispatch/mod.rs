@@ -13,8 +13,6 @@ mod projective;
 pub mod residues;
 mod table;
 mod task;
-#[cfg(test)]
-mod tests;
 pub mod weierstrass;
 
 pub use arithmetic::Arithmetic;

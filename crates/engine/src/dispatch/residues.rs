@@ -70,13 +70,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Curve;
+    use crate::curve::numbers::order_of;
 
     proptest! {
         #[test]
         fn agrees_with_big_integers(bytes in prop::collection::vec(prop_oneof![Just(0u8), Just(255), any::<u8>()], 0..=128)) {
-            let named = ["K-163", "P-256", "edwards25519", "edwards448", "P-521", "B-571"];
-            let orders = named.map(|name| Curve::named(name).unwrap().order().unwrap().clone());
+            let orders = ["K-163", "P-256", "edwards25519", "edwards448", "P-521", "B-571"].map(order_of);
             let widest = (BigUint::from(1u32) << 1024) - 105u32;
             for n in orders.into_iter().chain([3u32.into(), 257u32.into(), widest]) {
                 let (residues, value) = (modulo(&n, Backend::fastest()), BigUint::from_bytes_be(&bytes));

@@ -6,14 +6,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Backend, Canonical, Field, MAX_LIMBS, WithField, with_prime_field};
-use crate::{Curve, is_prime};
+use crate::curve::numbers::odd_primes;
+use crate::is_prime;
 
 /// The catalogue's primes, and those just under and just over each boundary of a limb or a safegcd digit.
 fn primes() -> &'static [BigUint] {
     #[expect(clippy::disallowed_types, reason = "tests do not fork")]
     static PRIMES: std::sync::LazyLock<Vec<BigUint>> = std::sync::LazyLock::new(|| {
-        let mut primes: Vec<_> =
-            Curve::catalogue().iter().map(Curve::p).filter(|p| p.bit(0)).cloned().collect();
+        let mut primes: Vec<_> = odd_primes().collect();
         for bits in [2, 16, 59, 60, 64, 119, 120, 128, 192, 239, 240, 256, 384, 512, 576, 1020, 1024] {
             let power = BigUint::from(1u32) << bits;
             primes.extend((1u32..).map(|gap| &power - gap).find(is_prime));

@@ -6,7 +6,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::{Native, Prime, field, p256, p384, p448, p521, pseudo_mersenne};
-use crate::Curve;
+use crate::curve::numbers::prime_of;
 use crate::field::montgomery::Montgomery;
 use crate::field::prime::PrimeField;
 use crate::field::{Canonical, Constant, Field, Instructions};
@@ -36,7 +36,7 @@ fn elements<const N: usize>(p: &BigUint, bound: BigUint) -> impl Strategy<Value 
 /// The elements of the field of this curve are the numbers below `bound(p)`.
 fn check<P: Prime<N>, const N: usize>(prime: P, curve: &str, bound: fn(&BigUint) -> BigUint) {
     let Some(native) = Native::detect() else { return };
-    let p = &Curve::named(curve).unwrap().p().clone();
+    let p = &prime_of(curve);
     let tuned = field(p, native, prime).expect("the curve has this prime");
     let portable = PrimeField::new(p, Montgomery::<N>::new(p, Instructions::Portable));
     let unscale = (BigUint::from(1u32) << if P::IS_MONTGOMERY { 64 * N } else { 0 }).modinv(p).unwrap();

@@ -12,13 +12,10 @@ use super::special_form::{P384, P448, P521, P25519, Secp256k1};
 use super::vector::Vector;
 use super::{LANES, LaneField, Lanes, WithLaneField, with_lane_field};
 use crate::field::{Adx, Backend, Canonical};
-use crate::{Curve, is_prime};
+use crate::curve::numbers::{odd_primes, prime_of};
+use crate::is_prime;
 
 const CASES: usize = 100;
-
-fn prime_of(curve: &str) -> BigUint {
-    Curve::named(curve).unwrap().p().clone()
-}
 
 fn prime_below(bits: usize) -> BigUint {
     (1u32..).map(|gap| (BigUint::from(1u32) << bits) - gap).find(is_prime).unwrap()
@@ -134,8 +131,7 @@ impl<const IS_WEIERSTRASS: bool> WithLaneField for RoundTrip<'_, IS_WEIERSTRASS>
 
 #[test]
 fn values_go_in_and_come_out_for_every_prime_that_fits() {
-    let named = Curve::catalogue().iter().map(Curve::p).filter(|p| p.bit(0)).cloned();
-    for p in named.chain([192, 193, 250, 255, 256, 258, 259, 260, 387, 391, 392, 523, 529].map(prime_below)) {
+    for p in odd_primes().chain([192, 193, 250, 255, 256, 258, 259, 260, 387, 391, 392, 523, 529].map(prime_below)) {
         let fits = matches!(p.bits(), 193..=523) && Adx::detect().is_some();
         assert_eq!(with_lane_field(&p, Backend::fastest(), RoundTrip::<true>(&p)).is_some(), fits);
         assert_eq!(with_lane_field(&p, Backend::fastest(), RoundTrip::<false>(&p)).is_some(), fits);

@@ -1,9 +1,7 @@
 //! The default paths, which use SIMD lanes and dedicated fields where there are any, against a plain method on the
 //! portable back end. With debug assertions, this also proves the bounds of every formula that runs in lanes.
 
-use num_bigint::BigInt;
-
-use crate::{Backend, Coordinates, Curve, Method, Point, Scalar, Strategy};
+use curvesmith::{Backend, BigInt, Coordinates, Curve, Method, Point, Scalar, Strategy};
 
 /// Scalars beside 0, n/2, n and 2n, where a ladder meets the neutral element; with empty quarters; and too long for lanes.
 fn scalars(curve: &Curve) -> Vec<Scalar> {
