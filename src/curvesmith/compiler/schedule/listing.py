@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
+from heapq import heappop, heappush, heapreplace
 from itertools import zip_longest
 from random import Random
 
@@ -93,22 +94,24 @@ def _place(
             start = calendar.first_free(uses, later)
         return start
 
-    ready = {task for task in range(count) if not waiting[task]}
+    bias = priority.bias
+    ready = sorted((starts[task] + bias[task], task) for task in range(count) if not waiting[task])
     while ready:
         # Resources only fill, so a task's start only grows: settle the best one until it stays best.
-        task = min(ready, key=lambda task: (starts[task] + priority.bias[task], task))
+        _, task = ready[0]
         start, unit = min((first_start(task, unit), unit) for unit in problem.tasks[task].uses)
         if start > starts[task]:
             starts[task] = start
+            heapreplace(ready, (start + bias[task], task))
             continue
         units[task] = unit
         calendar.reserve(problem.tasks[task].uses[unit], start)
-        ready.remove(task)
+        heappop(ready)
         for after, delay in successors[task]:
             starts[after] = max(starts[after], start + delay)
             waiting[after] -= 1
             if not waiting[after]:
-                ready.add(after)
+                heappush(ready, (starts[after] + bias[after], after))
     return starts, units
 
 
@@ -122,8 +125,11 @@ class _Calendar:
     def first_free(self, uses: Sequence[Use], start: int) -> int:
         while True:
             for resource, offset, duration in uses:
-                if clash := self._busy[resource] >> (start + offset) & ((1 << duration) - 1):
-                    start += clash.bit_length()
+                busy = self._busy[resource] >> (start + offset)
+                if last := (busy & ((1 << duration) - 1)).bit_length():
+                    # Pass the last clash, and the busy cycles that follow it without a gap.
+                    following = busy >> last
+                    start += last + (following & ~(following + 1)).bit_length()
                     break
             else:
                 return start
