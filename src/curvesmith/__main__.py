@@ -1,9 +1,11 @@
 """The `curvesmith` command. The engine alone installs without the packages that commands need."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the compiler makes millions of small objects, and few reference cycles
     try:
         from curvesmith.cli.main import run
 
