@@ -47,8 +47,9 @@ def test_leakage_finds_its_ladder():
     assert (found.window, found.timing_leaks) == (range(222, 1574), False)
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("simulator", ["cxxrtl", "icarus", "verilator"])
+@pytest.mark.parametrize(
+    "simulator", ["icarus", *(pytest.param(each, marks=pytest.mark.full) for each in ("cxxrtl", "verilator"))]
+)
 def test_it_passes_todays_standard_jobs(simulator):
     need({"cxxrtl": "c++", "icarus": "iverilog"}.get(simulator, simulator))
     done = command("sim", STORED, "--simulator", simulator, "--json")

@@ -204,6 +204,10 @@ class Bundle:
         manifest = self.manifest
         curve = self.curve if manifest.curve else None
         whole = manifest.interface, curve, manifest.loaded(curve), manifest.protected, self._program
+        if curve and not manifest.signatures:
+            # The first release's design now compiles to another program. Its core randomised every kP.
+            plain = {"validate"} if curve.cofactor == 1 and not manifest.loaded(curve) else set()
+            return Suite(*whole, randomised=frozenset(manifest.operations) - plain)
         if not manifest.curves:
             return Suite(*whole)
         parts = tuple(

@@ -21,13 +21,18 @@ _MIX = 3
 
 @dataclass(frozen=True)
 class Suite:
-    """`loaded` has the operands of a programmable core. `program` is called only for a user's operation."""
+    """`loaded` has the operands of a programmable core.
+
+    `program` is called for a user's operation, and to learn which operations of a protected core need random
+    bits, unless `randomised` names them.
+    """
 
     interface: Interface
     curve: Curve | None
     loaded: Mapping[str, int]
     protected: bool
     program: Callable[[], Program]
+    randomised: frozenset[str] | None = field(default=None, kw_only=True)
     _own: dict[str, OwnOperation] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def on(self, curve: Curve) -> "Suite":
@@ -128,6 +133,8 @@ class Suite:
         return cases
 
     def _needs_random_bits(self, operation: str) -> bool:
+        if self.randomised is not None:
+            return operation in self.randomised
         program = self.program()
         return program.with_body(program.entries[operation]).uses(Op.IS_SEEDED)
 
