@@ -77,14 +77,14 @@ def test_the_datasheets_commands_pass_without_curvesmith(core, tmp_path, tool):
         )
 
     done = run()
-    assert (done.returncode, "6 passed, 0 failed\nPASS" in done.stdout) == (0, True), (
+    assert (done.returncode, "7 passed, 0 failed\nPASS" in done.stdout) == (0, True), (
         done.stdout + done.stderr
     )
     vectors = bundle.folder / "tb" / "vectors.txt"
     vectors.write_text(vectors.read_text().replace("\n", "0\n", 1))
     done = run()
     assert done.returncode != 0
-    assert "5 passed, 1 failed" in done.stdout
+    assert "6 passed, 1 failed" in done.stdout
 
 
 def test_lint_is_clean_with_the_testbench_too(bundle):

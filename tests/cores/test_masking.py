@@ -181,3 +181,12 @@ def test_a_fault_that_moves_x25519_to_the_twist_is_reported(block, variable):
     assert curve.lift_x(4) and not curve.lift_x(5)
     assert Upset(program, job, "no such block", variable).run().status is Status.OK
     assert Upset(program, job, block, variable).run() == Outcome(Status.FAULT)
+
+
+@full
+def test_a_mask_that_the_order_divides_still_signs(tmp_path):
+    """With a cofactor, the pool's number can be n itself."""
+    core = quick_core(tmp_path, curve_of(EVEN), "prime-small", protection=True, operations=["sign"])
+    (job,) = core.suite.succeeding("sign", 1)
+    outcome = core.run(replace(job, operands={**job.operands, "random": core.curve.order})).outcome
+    assert outcome.status is Status.OK and core.suite.is_right(job, outcome)

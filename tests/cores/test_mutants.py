@@ -25,6 +25,7 @@ from curvesmith.design.vectors import Vector
 from curvesmith.design.vectors.vector import code_of, job_with
 from curvesmith.flows import simulate
 from curvesmith.program.block import Status
+from curvesmith.program.ports import SOURCES
 from rig import TOYS, command, need, quick_core
 
 pytestmark = pytest.mark.xdist_group("mutants")
@@ -85,6 +86,18 @@ class Subject:
             for slot, issue in enumerate(word["issues"]):
                 if issue["unit"] and issue["op"] in (Opcode.EQUAL, Opcode.IS_ZERO, Opcode.BELOW):
                     yield from (Mutant(address, slot=slot, held=held) for held in (False, True))
+
+    def tests_of_masks(self):
+        """Where `sign` tests a random mask for zero. No input decides that, and any other mask signs alike."""
+        blocks = self.model.microcode.blocks
+        issues = [(at, issue) for at, word in enumerate(self.model.words) for issue in word["issues"]]
+        masking = {
+            blocks[at]
+            for at, issue in issues
+            if (issue["op"], issue["source"]) == (Opcode.LOAD, SOURCES["random"])
+            and "sign" in blocks[at].split()
+        }
+        return [at for at, issue in issues if issue["op"] is Opcode.IS_ZERO and blocks[at] in masking]
 
     def mutated(self, mutant):
         model = copy(self.model)
@@ -229,7 +242,10 @@ def test_the_vectors_miss_only_checks_that_no_input_reaches(subjects, name):
     for status in {mutant.status for mutant in survivors} - {None}:
         assert status in OUT_OF_REACH and (status in killed or status is Status.FAULT)
     # A comparison that no job runs at all would survive both ways, and must not hide here.
-    assert len({(mutant.address, mutant.slot, mutant.status) for mutant in survivors}) == len(survivors)
+    both = [
+        mutant.address for mutant in survivors if mutant.held and replace(mutant, held=False) in survivors
+    ]
+    assert both == subject.tests_of_masks()
     wild = [(job, subject.core.run(job)) for job in wild_jobs(subject, 60)]
     assert [mutant for mutant in survivors if subject.first_to_differ(mutant, wild) is not None] == []
 

@@ -136,7 +136,9 @@ def _off_the_curve(curve: Curve, job: Vector) -> list[Vector]:
 
 
 def _extreme_scalars(curve: Curve, job: Vector) -> list[Vector]:
-    return [replace(job, k=end) for end in (curve.order or 0, (1 << curve.scalar_bits) - 1)]
+    """At n − 1 a ladder's other point is neutral, and the usual recovery of y would divide by zero."""
+    ends = [curve.order, curve.order - 1] if curve.order else [0]
+    return [replace(job, k=end) for end in (*ends, (1 << curve.scalar_bits) - 1)]
 
 
 def _exceptional_sums(curve: Curve, random: Random) -> Iterator[Vector]:
