@@ -83,9 +83,9 @@ def test_single_flips_get_out_of_a_plain_core_only(protected, plain):
 
 @pytest.fixture(scope="module")
 def buffered(tmp_path_factory):
-    curve = curvesmith.Curve.weierstrass(2711, 2701, 2245, generator=(3, 1754), order=2677)
+    """One wrong result in about p passes the checks by chance, so a smaller curve would let some out."""
     keys = {"protection": True, "registers__buffered": True}
-    return built(tmp_path_factory.mktemp("buffered"), curve, "prime-small", **keys)[1]
+    return built(tmp_path_factory.mktemp("buffered"), STUDY, "prime-small", **keys)[1]
 
 
 @full
@@ -108,9 +108,10 @@ def test_no_flip_in_a_buffer_gets_out(buffered):
     places = {name: bit for bit, name in reversed(list(enumerate(names))) if "g_buffers" in name}
     cycles = range(bundle.manifest.cycles - 300, bundle.manifest.cycles)
     runs = probe(bundle, [Trial(job, flip=(cycle, bit)) for bit in places.values() for cycle in cycles]).runs
-    assert len(places) == 5
+    buffers = {"starts_q", "commands_q", "own_parities_q", "mask_q", "write_data_q", "read_data_q"}
+    assert {name.rpartition(".")[2] for name in places} == buffers
     assert {effect_of(bundle, each) for each in runs} == {Effect.RIGHT, Effect.FAULT}
-    assert inject_faults(bundle).escapes == []
+    assert inject_faults(bundle, runs=4096).escapes == []
 
 
 @full
