@@ -10,12 +10,12 @@
 module curvesmith_multiplier_tiled_sequential #(
     parameter int FieldBits = 5,     // width of the modulus
     parameter int Bits      = 8,     // width of an operand
-    parameter int Tile      = 4,     // bits of a that a DSP block multiplies
+    parameter int Tile      = 5,     // bits of a that a DSP block multiplies
     parameter int Long      = Tile,  // bits of b that it multiplies them by
     parameter int Rows      = 1,     // tiles in a digit of a
     parameter int Steps     = 4,     // digits in R
     parameter int Passes    = 1,     // cycles for a digit
-    parameter int Guard     = 4,     // bits above each limb of a sum
+    parameter int Guard     = 5,     // bits above each limb of a sum
     parameter int Stages    = 1      // pipeline stages of the last carry chain
 ) (
     input  logic                       clk_i,
