@@ -198,7 +198,8 @@ def check_cavp(core, bundle, cases, simulator="cxxrtl"):
 
 def need(program):
     if not shutil.which(program):
-        pytest.skip(f"{program} is not installed; `make hdl-tools` gets it")
+        hint = "; `make hdl-tools` gets it" if program in ("verilator", "iverilog", "vvp") else ""
+        pytest.skip(f"{program} is not installed{hint}")
 
 
 def lint(folder, *arguments):

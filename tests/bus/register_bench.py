@@ -188,7 +188,8 @@ async def a_job_that_follows_an_aborted_one_is_right(bench):
     units = host.top.u_bus.u_processor.u_datapath.u_units
     for unit in (units.u_multiplier0, units.u_inverter0):
         await host.start(KP, product(K))
-        await RisingEdge(unit.start_i)
+        while not int(unit.start_i.value):  # a bank of multipliers has a bit for each
+            await unit.start_i.value_change
         await host.write(COMMAND, ZEROISE)
         assert await host.finish() == (FAULT, (0, 0))
         await multiplies(host)

@@ -85,7 +85,7 @@ def test_generated_keys_are_uniform_from_1_to_n_less_1(tmp_path):
     core, g = Firmware(bus_bundle(tmp_path, "toy", toy.curve, **keys)).open(), toy.curve.generator
     logarithms = {toy.mul(k, (g.x, g.y)): k for k in range(1, toy.order)}
     counts = Counter()
-    for _ in range(50 * len(logarithms)):
+    for _ in range(200 * len(logarithms)):
         assert (
             core.call("key_erase", FIRST)
             == core.call("key_generate", FIRST, ctypes.c_uint(0))
@@ -93,8 +93,10 @@ def test_generated_keys_are_uniform_from_1_to_n_less_1(tmp_path):
         )
         counts[logarithms[core.call("key_public", FIRST, outputs=2)[1:]]] += 1
         assert core.call("key_sign", FIRST, 1, outputs=2)[0] in (Result.OK, Result.BAD_SIGNATURE)
-    # Reducing in place of rejecting would give some keys twice their share. The deviation is about 7.
-    assert len(counts) == len(logarithms) and 25 < min(counts.values()) <= max(counts.values()) < 75
+    # Reducing in place of rejecting would give some keys twice their share. The deviation is about 14.
+    assert len(counts) == len(logarithms) and 140 < min(counts.values()) <= max(counts.values()) < 260
+    # Pearson's χ² with 27 degrees of freedom passes 55.5 once in a thousand samples.
+    assert sum((count - 200) ** 2 / 200 for count in counts.values()) < 55.5
 
     digest = hashlib.sha256(b"slots").digest()
     _, r, s, number = next(

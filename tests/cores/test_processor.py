@@ -28,6 +28,7 @@ EXIT = {"flow": {"kind": Flow.EXIT}}
 @pytest.fixture(scope="module")
 def core(tmp_path_factory):
     keys = {"registers__lanes": 1, "registers__write_ports": 2, "registers__buffered": False}
+    keys["multiplier__count"] = 3  # which leaves a code that names no unit
     return quick_core(tmp_path_factory.mktemp("toy"), TOYS["prime"].curve, name="t", bus="axi4-lite", **keys)
 
 
