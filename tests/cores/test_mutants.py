@@ -88,7 +88,7 @@ class Subject:
                     yield from (Mutant(address, slot=slot, held=held) for held in (False, True))
 
     def tests_of_masks(self):
-        """Where `sign` tests a random mask for zero. No input decides that, and any other mask signs alike."""
+        """Where `sign` tests a random mask for zero. No input decides that, and all masks sign alike."""
         blocks = self.model.microcode.blocks
         issues = [(at, issue) for at, word in enumerate(self.model.words) for issue in word["issues"]]
         masking = {

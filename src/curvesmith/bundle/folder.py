@@ -206,7 +206,7 @@ class Bundle:
         whole = manifest.interface, curve, manifest.loaded(curve), manifest.protected, self._program
         if curve and not manifest.signatures:
             # The first release's design now compiles to another program. Its core randomised every kP.
-            plain = {"validate"} if curve.cofactor == 1 and not manifest.loaded(curve) else set()
+            plain = {"validate"} if curve.cofactor == 1 else set()
             return Suite(*whole, randomised=frozenset(manifest.operations) - plain)
         if not manifest.curves:
             return Suite(*whole)
