@@ -8,7 +8,6 @@ from typing import Any
 
 from curvesmith.bundle.tops import CLOCK, RESET, Top
 from curvesmith.errors import ToolError
-from curvesmith.flows import floorplan
 from curvesmith.flows.devices import Device
 
 NETLIST = "netlist.json"
@@ -45,10 +44,8 @@ def untimed_dsps(module: str, work: Path) -> int:
     return sum(cell["type"] == "SB_MAC16" and not is_registered(cell["parameters"]) for cell in cells)
 
 
-def route(device: Device, core: str, luts: int, options: Sequence[str], work: Path) -> dict[str, Any]:
-    """The clock rate and the critical path. `core` is the module inside the wrapper, and has `luts`."""
-    if device.fabric:
-        options = [*options, *floorplan.plan(work / NETLIST, core, luts, device.fabric)]
+def route(device: Device, options: Sequence[str], work: Path) -> dict[str, Any]:
+    """The clock rate and the critical path."""
     try:
         _run(device, [*options, "--timing-allow-fail", "--report", _REPORT], work)
     except ToolError:

@@ -98,10 +98,12 @@ def synthesise(
             facts["logic_cells"] = routing.packed_cells(part, top.module, work)
             facts["untimed_dsps"] = routing.untimed_dsps(top.module, work)
         if part and route:
+            netlist, luts = work / routing.NETLIST, int(counts["luts"])
+            placing = floorplan.plan(netlist, top.module, luts, part.fabric) if part.fabric else ()
             facts |= {
                 "device": part.name,
                 "speed": part.speed,
-                **routing.route(part, top.module, int(counts["luts"]), options, work),
+                **routing.route(part, [*options, *placing], work),
             }
         return facts
 
