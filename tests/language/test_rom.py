@@ -57,6 +57,8 @@ def test_mistakes(tmp_path, line, message):
 
 @pytest.mark.full
 def test_a_large_table_takes_block_ram(tmp_path):
-    source = "def own(k: Integer) -> Fp:\n    return Rom([Fp(i * i) for i in range(64)])[k.window(0, 6)]"
+    """The entries fill their words, since Yosys drops every column of bits that is constant."""
+    entries = "[Fp(pow(3, 200 + i, 2**191 - 1)) for i in range(64)]"
+    source = f"def own(k: Integer) -> Fp:\n    return Rom({entries})[k.window(0, 6)]"
     core = own_core(tmp_path, source, "P-192", multiplier__count=1, microcode__memory="auto")
     assert synthesise(build(core, tmp_path / "core"), "ecp5").brams >= 6
