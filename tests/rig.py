@@ -94,6 +94,7 @@ TOYS = {
     "incomplete": MappedToy(toy_forms.edwards(13, 1, 4)),
     "incomplete-a": MappedToy(toy_forms.edwards(13, 2, 5)),
     "montgomery": Toy(oracle.Montgomery(13, 4, 2)),
+    "montgomery-order-7": Toy(oracle.Montgomery(19, 8, 1), 7),
     "alkhatib": MappedToy(toy_forms.alkhatib(13, 1, 1)),
     "alkhatib-prime": MappedToy(toy_forms.alkhatib(23, 21, 8), 11),
     "binary": Toy(oracle.BinaryWeierstrass(0b10011, 8, 9)),

@@ -76,7 +76,7 @@ def test_rtl_exhaustively(tmp_path, name, preset, changes):
         case("a=0", method="naf013", coordinates="modified-jacobian"),
         case("cofactor-2"),
         case("cofactor-2", "edwards-logic", width=2),
-        case("montgomery", "edwards-logic", width=3, full=True),
+        case("montgomery-order-7", "edwards-logic", width=3, full=True),
         case("no-order"),
         case("no-order", method="naf", full=True),
         case("no-order", method="naf013", coordinates="homogeneous", full=True),
