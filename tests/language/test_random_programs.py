@@ -11,6 +11,7 @@ from curvesmith.bundle import build
 from curvesmith.design import compile_design, load_design
 from curvesmith.design.vectors import Vector
 from curvesmith.errors import InputError
+from curvesmith.program.block import Status
 from curvesmith.program.interpreter import Outcome, interpret
 from language import plain
 from language.programs import Writer
@@ -101,5 +102,14 @@ def check_program(random, tmp_path, keys, moduli, loaded, curve):
         run = core.run(job)
         assert run.outcome == Outcome.of(status, results), (k, x, y, given)
         assert run.cycles <= core.compilation.cycle_bound
-    if SIMULATOR != "none":
-        check_rtl(core, build(core, tmp_path / "core"), jobs[:4], SIMULATOR)
+    if SIMULATOR == "none":
+        return
+    try:
+        bundle = build(core, tmp_path / "core")
+    except InputError as error:
+        # A program that refuses nearly every input cannot be timed, so the RTL gets another one.
+        assert "no job of 'program' succeeds" in str(error)
+        assert sum(core.run(job).outcome.status is Status.OK for job in jobs) < len(jobs) // 2
+        check_program(random, tmp_path, keys, moduli, loaded, curve)
+    else:
+        check_rtl(core, bundle, jobs[:4], SIMULATOR)
