@@ -83,6 +83,8 @@ def hard_cases(curve: Curve, job: Vector, random: Random) -> Iterator[Vector]:
         yield from _bad_points(curve, job, random)
     if operation in ("kp", "kg"):
         yield from _extreme_scalars(curve, job)
+        if n:  # a ladder's other point is then neutral, and the usual recovery of y would divide by zero
+            yield replace(job, k=n - 1)
     if operation in ("ecdh", "sign"):
         yield from (replace(job, k=end) for end in (0, n))
     if operation == "mul_add":
@@ -136,9 +138,7 @@ def _off_the_curve(curve: Curve, job: Vector) -> list[Vector]:
 
 
 def _extreme_scalars(curve: Curve, job: Vector) -> list[Vector]:
-    """At n − 1 a ladder's other point is neutral, and the usual recovery of y would divide by zero."""
-    ends = [curve.order, curve.order - 1] if curve.order else [0]
-    return [replace(job, k=end) for end in (*ends, (1 << curve.scalar_bits) - 1)]
+    return [replace(job, k=end) for end in (curve.order or 0, (1 << curve.scalar_bits) - 1)]
 
 
 def _exceptional_sums(curve: Curve, random: Random) -> Iterator[Vector]:
